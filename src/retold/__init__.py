@@ -1,0 +1,1 @@
+"""Find reused text and tell which version came first."""

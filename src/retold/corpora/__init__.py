@@ -1,0 +1,1 @@
+"""Getting and reading corpora, and building datasets from them."""

@@ -1,0 +1,1 @@
+"""Folds, intervals and measures."""

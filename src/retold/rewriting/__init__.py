@@ -1,0 +1,1 @@
+"""Is this text a rewrite, and which version came first?"""

@@ -1,0 +1,1 @@
+"""Normalising with offsets kept, words, sentences and annotation."""

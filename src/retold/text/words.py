@@ -1,0 +1,89 @@
+"""A text as hashed, lowercased words with their offsets: what matching works on."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from retold.text.normalise import code_points, fold
+
+STEM_LETTERS = 5
+
+_FNV_BASIS = np.uint64(0xCBF29CE484222325)
+_FNV_PRIME = np.uint64(0x100000001B3)
+_SHINGLE_BASE = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Runs of letters, marks and digits, in any script. Offsets index the text as it was given."""
+
+    hashes: NDArray[np.uint64]
+    stems: NDArray[np.uint64]
+    """Hashes of each word's first `STEM_LETTERS` letters."""
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+
+def words(text: str) -> Words:
+    folded = fold(text)
+    codes = code_points(folded.text)
+    table = _letter_table()
+    if not folded.text.isascii():
+        for code in np.unique(codes[codes > 0x7F]).tolist():
+            table[code] = _letter(code)
+    hashes, stems, starts, ends = _scan(codes, table)
+    return Words(hashes, stems, folded.starts[starts], folded.ends[ends - 1])
+
+
+def shingles(hashes: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:
+    """One hash for each run of `size` words."""
+    count = max(0, len(hashes) - size + 1)
+    runs = np.zeros(count, dtype=np.uint64)
+    for offset in range(size):
+        runs *= _SHINGLE_BASE
+        runs += hashes[offset : offset + count]
+    return runs
+
+
+@cache
+def _letter_table() -> NDArray[np.uint32]:
+    """Code point to `_letter`, filled beyond ASCII as characters are met."""
+    table = np.zeros(0x110000, dtype=np.uint32)
+    table[:0x80] = [_letter(code) for code in range(0x80)]
+    return table
+
+
+def _letter(code: int) -> int:
+    """The lowercase form of a word character, and 0 for any other."""
+    character = chr(code)
+    return ord(character.casefold()[0]) if unicodedata.category(character)[0] in "LMN" else 0
+
+
+@njit(cache=True, nogil=True)
+def _scan(
+    codes: NDArray[np.uint32], letters: NDArray[np.uint32]
+) -> tuple[NDArray[np.uint64], NDArray[np.uint64], NDArray[np.int64], NDArray[np.int64]]:
+    most = len(codes) // 2 + 1
+    hashes, stems = np.empty(most, np.uint64), np.empty(most, np.uint64)
+    starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
+    count = position = 0
+    while position < len(codes):
+        start = position
+        value = stem = _FNV_BASIS
+        while position < len(codes) and letters[codes[position]]:
+            value = (value ^ np.uint64(letters[codes[position]])) * _FNV_PRIME
+            position += 1
+            if position - start <= STEM_LETTERS:
+                stem = value
+        if position > start:
+            hashes[count], stems[count], starts[count], ends[count] = value, stem, start, position
+            count += 1
+        position += 1
+    return hashes[:count].copy(), stems[:count].copy(), starts[:count], ends[:count]
