@@ -1,0 +1,43 @@
+"""The external part of PAN-PC-09, -10 and -11, whose folder names differ by edition."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from retold.corpora.model import Case, Document
+from retold.corpora.pan_xml import read_annotation
+from retold.errors import RetoldError
+from retold.formats.plain import read_text
+
+
+def read(folder: Path, select: Mapping[str, int]) -> Iterator[tuple[Document, list[Case]]]:
+    """Each document with its cases, by number.
+
+    `select` may keep only the first `sources`, the first `suspicious` documents, and beyond those
+    the documents up to `reusing` that reuse a source that is kept.
+    """
+    everything = float("inf")
+    sources = [path for path in _find(folder, "source") if number(path) <= select.get("sources", everything)]
+    if not sources:
+        raise RetoldError("the corpus has no file named source-document<number>.txt")
+    for path in sources:
+        language = read_annotation(path.with_suffix(".xml")).language
+        yield Document(path.name, "source", read_text(path), language), []
+
+    kept = {path.name for path in sources}
+    first = select.get("suspicious", everything)
+    for path in _find(folder, "suspicious"):
+        if number(path) > max(first, select.get("reusing", 0)):
+            break
+        annotation = read_annotation(path.with_suffix(".xml"))
+        if number(path) <= first or any(c.source and c.source.document in kept for c in annotation.cases):
+            yield Document(path.name, "suspicious", read_text(path), annotation.language), annotation.cases
+
+
+def number(path: Path) -> int:
+    return int(path.stem.rpartition("document")[2])
+
+
+def _find(folder: Path, role: str) -> list[Path]:
+    """The intrinsic part uses the same file names for other documents, so it is left out."""
+    paths = folder.rglob(f"{role}-document[0-9]*.txt")
+    return sorted((path for path in paths if "intrinsic" not in str(path.relative_to(folder))), key=number)

@@ -1,0 +1,41 @@
+"""A corpus as one Parquet file: a row for each document, with its cases. Read and written in batches."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from retold.corpora.model import Case, Document, Span
+
+_BATCH = 64
+_FIELDS = ["name", "role", "text", "language"]
+_SCHEMA = pa.schema([(name, pa.large_string()) for name in (*_FIELDS, "cases")], metadata={"format": "1"})
+
+
+def write_corpus(path: Path, documents: Iterable[tuple[Document, list[Case]]]) -> None:
+    rows = (
+        vars(document) | {"cases": json.dumps([asdict(case) for case in cases])}
+        for document, cases in documents
+    )
+    with pq.ParquetWriter(path, _SCHEMA, compression="zstd", write_statistics=False) as writer:
+        while batch := list(islice(rows, _BATCH)):
+            writer.write_table(pa.Table.from_pylist(batch, _SCHEMA))
+
+
+def read_documents(path: Path) -> Iterator[Document]:
+    with pq.ParquetFile(path) as file:
+        for group in range(file.num_row_groups):
+            for row in file.read_row_group(group, _FIELDS, use_threads=False).to_pylist():
+                yield Document(**row)
+
+
+def read_cases(path: Path) -> list[Case]:
+    return [
+        Case(Span(**row["passage"]), row["source"] and Span(**row["source"]), row["kind"], row["writer"])
+        for cases in pq.read_table(path, columns=["cases"])["cases"].to_pylist()
+        for row in json.loads(cases)
+    ]

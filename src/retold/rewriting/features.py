@@ -1,0 +1,138 @@
+"""Features F1 to F25 of Chong and Specia (2012), section 3.3. F26, the trees, is in `tree_kernel`.
+
+To add a feature, add a line to `FEATURES`.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from retold.text.annotation import is_finite_verb
+
+NOUNS = {"NOUN", "PROPN"}
+LEXICAL = NOUNS | {"VERB", "ADJ", "ADV", "NUM"}
+GRAMMATICAL = {"DET", "ADP", "AUX", "PRON", "CCONJ", "SCONJ", "INTJ"}
+
+
+class Segments:
+    """Counts for each segment of an annotation table. Tokens include punctuation, and words do not."""
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        scores: Mapping[int, pd.DataFrame],
+        function_words: Collection[str],
+        stopwords: Collection[str],
+    ) -> None:
+        self._table, self._scores = table, scores
+        self._segment = table["segment"]
+        self._form = table["word"].str.lower()
+        self._is_word = self._form.isin([form for form in self._form.unique() if any(map(str.isalnum, form))])
+        self._finite_by_sentence = is_finite_verb(table).groupby([self._segment, table["sentence"]]).sum()
+        self.function_words, self.stopwords = function_words, stopwords
+
+        self.tokens = self._segment.groupby(self._segment).size()
+        self.words = self._sum(self._is_word)
+        self.characters = self._sum(table["word"].str.len())
+        self.sentences = self._finite_by_sentence.groupby(level=0).size()
+        self.finite_verbs = self._finite_by_sentence.groupby(level=0).sum()
+
+    def _sum(self, values: pd.Series) -> pd.Series:
+        return values.groupby(self._segment).sum()
+
+    def tagged(self, tags: Collection[str]) -> pd.Series:
+        return self._sum(self._table["upos"].isin(tags))
+
+    def listed(self, words: Collection[str]) -> pd.Series:
+        return self._sum(self._form.isin(words))
+
+    def each_listed(self, words: Collection[str]) -> pd.DataFrame:
+        found = self._form[self._form.isin(words)]
+        counts = found.groupby([self._segment, found]).size().unstack(fill_value=0)
+        return counts.reindex(index=self.tokens.index, columns=list(words), fill_value=0)
+
+    def types(self, column: str) -> pd.Series:
+        return self._table[column].str.lower().where(self._is_word).groupby(self._segment).nunique()
+
+    def sentences_with_finite_verbs(self, least: int, most: float) -> pd.Series:
+        return self._finite_by_sentence.between(least, most).groupby(level=0).sum()
+
+    def log_probability(self, order: int) -> pd.Series:
+        return self._scores[order]["token_log10"] + self._scores[order]["end_log10"]
+
+    def perplexity(self, order: int) -> pd.Series:
+        scores = self._scores[order]
+        return 10 ** (-self.log_probability(order) / (scores["tokens"] + scores["ends"]))
+
+    def perplexity_without_ends(self, order: int) -> pd.Series:
+        return 10 ** (-self._scores[order]["token_log10"] / self._scores[order]["tokens"])
+
+
+class Feature(NamedTuple):
+    family: str
+    name: str
+    measure: Callable[[Segments], pd.Series | pd.DataFrame]
+
+
+SIMPLIFICATION, MORPHOLOGICAL, STATISTICAL = "simplification", "morphological", "statistical"
+_MANY = float("inf")
+
+# fmt: off
+FEATURES = {
+    "F1": Feature(SIMPLIFICATION, "token length", lambda s: s.characters / s.tokens),
+    "F2": Feature(SIMPLIFICATION, "sentence length", lambda s: s.tokens / s.sentences),
+    "F3": Feature(SIMPLIFICATION, "information load", lambda s: s.tagged(LEXICAL) / s.tokens),
+    "F4": Feature(SIMPLIFICATION, "lexical variety", lambda s: s.types("word") / s.words),
+    "F5": Feature(SIMPLIFICATION, "lexical richness", lambda s: s.types("lemma") / s.words),
+    "F6": Feature(SIMPLIFICATION, "sentences without finite verbs",
+                  lambda s: s.sentences_with_finite_verbs(0, 0) / s.sentences),
+    "F7": Feature(SIMPLIFICATION, "simple sentences",
+                  lambda s: s.sentences_with_finite_verbs(1, 1) / s.sentences),
+    "F8": Feature(SIMPLIFICATION, "complex sentences",
+                  lambda s: s.sentences_with_finite_verbs(2, _MANY) / s.sentences),
+
+    "F9": Feature(MORPHOLOGICAL, "nouns", lambda s: s.tagged(NOUNS) / s.tokens),
+    "F10": Feature(MORPHOLOGICAL, "prepositions", lambda s: s.tagged({"ADP"}) / s.tokens),
+    "F11": Feature(MORPHOLOGICAL, "pronouns", lambda s: s.tagged({"PRON"}) / s.tokens),
+    "F12": Feature(MORPHOLOGICAL, "stopwords", lambda s: s.listed(s.stopwords) / s.tokens),
+    "F13": Feature(MORPHOLOGICAL, "finite verbs", lambda s: s.finite_verbs / s.tokens),
+    "F14": Feature(MORPHOLOGICAL, "grammatical cohesion",
+                   lambda s: s.tagged(GRAMMATICAL) / s.tagged(LEXICAL).clip(lower=1)),
+    "F15": Feature(MORPHOLOGICAL, "function word",
+                   lambda s: s.each_listed(s.function_words).div(s.words, axis="index")),
+    "F16": Feature(MORPHOLOGICAL, "function words", lambda s: s.listed(s.function_words) / s.words),
+
+    "F17": Feature(STATISTICAL, "sentences", lambda s: s.sentences),
+    "F18": Feature(STATISTICAL, "tokens", lambda s: s.tokens),
+    "F19": Feature(STATISTICAL, "characters", lambda s: s.characters),
+    "F20": Feature(STATISTICAL, "3-gram log probability", lambda s: s.log_probability(3)),
+    "F21": Feature(STATISTICAL, "3-gram perplexity", lambda s: s.perplexity(3)),
+    "F22": Feature(STATISTICAL, "3-gram perplexity without ends", lambda s: s.perplexity_without_ends(3)),
+    "F23": Feature(STATISTICAL, "5-gram log probability", lambda s: s.log_probability(5)),
+    "F24": Feature(STATISTICAL, "5-gram perplexity", lambda s: s.perplexity(5)),
+    "F25": Feature(STATISTICAL, "5-gram perplexity without ends", lambda s: s.perplexity_without_ends(5)),
+}
+# fmt: on
+
+
+def extract(segments: Segments) -> pd.DataFrame:
+    """A row for each segment. Columns are named `F1`, `F2`…, and `F15:the` for each function word."""
+    parts = []
+    for key, feature in FEATURES.items():
+        values = feature.measure(segments)
+        parts.append(values.add_prefix(f"{key}:") if values.ndim == 2 else values.rename(key))
+    return pd.concat(parts, axis="columns").astype(float).fillna(0)
+
+
+def choose(columns: Collection[str], wanted: Collection[str]) -> list[str]:
+    """The columns of the wanted features (`F2`) and families (`statistical`), or of `all`."""
+    keys = {key for key, feature in FEATURES.items() if {"all", key, feature.family} & set(wanted)}
+    return [column for column in columns if column.partition(":")[0] in keys]
+
+
+def describe(column: str) -> str:
+    key, _, word = column.partition(":")
+    if key not in FEATURES:
+        return column
+    return f"{key} {FEATURES[key].name}" + (f" “{word}”" if word else "")

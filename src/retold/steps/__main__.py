@@ -1,0 +1,63 @@
+"""Runs one job of the workflow: `python -m retold.steps STEP FILES`, with both arguments in JSON.
+
+STEP names a module here and gives its settings. The module's `run` is called with the settings, files
+and threads that its signature names. If it returns a record, that is completed and written.
+"""
+
+import inspect
+import json
+import logging
+import subprocess
+import sys
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic import validate_call
+
+from retold.errors import RetoldError
+from retold.evaluation.record import file_hash
+
+
+def _commit() -> str:
+    try:
+        return subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+
+
+def _run(step: dict[str, Any], files: dict[str, Any]) -> None:
+    run = import_module(f"retold.steps.{step['name']}").run
+    offered = step["settings"] | files["input"] | files["output"] | {"threads": files["threads"]}
+    wanted = inspect.signature(run).parameters
+    started = time.time()
+    record = validate_call(run)(**{name: value for name, value in offered.items() if name in wanted})
+    if record is not None:
+        record.started = round(started, 3)
+        record.seconds["total"] = round(time.time() - started, 3)
+        record.parameters, record.code, record.commit = step["settings"], step["code"], _commit().strip()
+        record.data = {path: file_hash(Path(path)) for path in files["data"]}
+        record.write(Path(files["output"]["record"]))
+
+
+def main() -> int:
+    """Standard output is the job's log. Warnings go to the terminal too."""
+    handlers = [logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)]
+    for handler in handlers:
+        logging.getLogger("retold").addHandler(handler)
+    try:
+        _run(*map(json.loads, sys.argv[1:]))
+    except RetoldError as error:
+        print(f"error: {error}")
+    except Exception as error:
+        traceback.print_exc(file=sys.stdout)
+        print(f"error: {type(error).__name__}: {error}")
+    else:
+        return 0
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

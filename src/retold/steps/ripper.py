@@ -1,0 +1,45 @@
+from pathlib import Path
+
+from sklearn.pipeline import Pipeline
+
+from retold.evaluation.record import Record
+from retold.evaluation.validation import judge_classes
+from retold.rewriting.features import describe
+from retold.rewriting.ripper import Ripper
+from retold.steps.experiment import Experiment, conclude
+from retold.steps.feature_experiment import selection, validate_on_features
+
+Rule = list[tuple[str, str, float]]
+
+
+def run(
+    *, segments: Path, features: Path, experiment: Experiment, outcomes: Path, model: Path, rules: Path
+) -> Record:
+    rows = experiment.rows(segments)
+    learner = Ripper(**experiment.settings, random_state=experiment.seed)
+    predicted, models = validate_on_features(learner, "predict", experiment, features, rows)
+    learnt = [_named_rules(each) for each in models]
+    rules.write_text("\n".join(_readable(fold, each) for fold, each in enumerate(learnt, start=1)), "utf-8")
+
+    record = conclude(judge_classes(rows, predicted), [{"rules": each} for each in learnt], outcomes, model)
+    record.folds["rules"] = [len(each) for each in learnt]
+    record.artifacts = [str(rules)]
+    if experiment.top:
+        record.details["selection"] = selection(models)
+    return record
+
+
+def _named_rules(model: Pipeline) -> list[Rule]:
+    names = model["select"].get_feature_names_out()
+    return [
+        [(names[column], ">" if above else "≤", cut) for column, cut, above in rule]
+        for rule in model["learn"].rules_
+    ]
+
+
+def _readable(fold: int, rules: list[Rule]) -> str:
+    lines = [f"Trained without fold {fold}:"]
+    for rule in rules:
+        tests = [f"{describe(name)} {sign} {cut:.5g}" for name, sign, cut in rule]
+        lines.append("  rewritten if " + "\n           and ".join(tests or ["anything"]))
+    return "\n".join([*lines, "  otherwise original\n"])

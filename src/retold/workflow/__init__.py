@@ -1,0 +1,1 @@
+"""What the Snakefile and the `reproduce` command need to plan a study."""

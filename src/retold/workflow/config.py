@@ -1,0 +1,139 @@
+"""A study's config: the defaults under the study's overlay, checked before any work starts."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from retold.errors import RetoldError
+from retold.formats.plain import read_text
+
+Config = dict[str, Any]
+
+# For each tool that the config may point at, the files that its folder must hold.
+TOOL_FILES = {
+    "kenlm": ["lmplz", "build_binary"],
+    "spacy": ["config.cfg"],
+    "stanza": ["resources.json"],
+    "seven_zip": ["7zz"],
+}
+
+
+def load_config(root: Path, overrides: Mapping[str, Any]) -> Config:
+    """`root` holds `config/`, and paths in the config start from it."""
+    folder = root / "config"
+    study = str(overrides.get("study", "demo"))
+    overlay = folder / f"{study}.yaml"
+    studies = sorted({path.stem for path in folder.glob("*.yaml")} - {"defaults", "schema"})
+    if study not in studies:
+        raise RetoldError(f"there is no study config/{study}.yaml; choose one of {', '.join(studies)}")
+    config = merge(merge(_read(folder / "defaults.yaml"), _read(overlay)), {**overrides, "study": study})
+    validator = jsonschema.Draft202012Validator(_read(folder / "schema.yaml"))
+    if error := jsonschema.exceptions.best_match(validator.iter_errors(config)):
+        raise RetoldError(f"config/{study}.yaml, over config/defaults.yaml: {_explain(error)}")
+    for problem in (*_broken_references(config), *_missing_files(config, root)):
+        raise RetoldError(f"config/{study}.yaml: {problem}")
+    return config
+
+
+def merge(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> Config:
+    """Mappings merge key by key, and anything else replaces. Setting a mapping to null removes it."""
+    merged = dict(base)
+    for key, value in overlay.items():
+        if isinstance(merged.get(key), dict) and value is None:
+            del merged[key]
+        else:
+            nested = isinstance(merged.get(key), dict) and isinstance(value, dict)
+            merged[key] = merge(merged[key], value) if nested else value
+    return merged
+
+
+def own_files(config: Config) -> dict[str, str]:
+    """The researcher's own files and folders, by config key."""
+    named = {f"datasets.{name}.pairs": dataset.get("pairs") for name, dataset in config["datasets"].items()}
+    named |= {f"word_lists.{name}": path for name, path in config["word_lists"].items()}
+    named["language_model.folder"] = config["language_model"]["folder"]
+    return {key: path for key, path in named.items() if path}
+
+
+def locate(root: Path, path: str) -> Path:
+    return Path(os.path.normpath(root / Path(path).expanduser()))
+
+
+def experiments(config: Config, dataset: str) -> dict[str, Config]:
+    """The experiments and controls to run on a dataset, each with all that decides its result."""
+    plans = dict(config["experiments"])
+    for name, control in config["controls"].items():
+        if dataset in control.get("datasets", [dataset]):
+            changes = {
+                key: value for key, value in control.items() if key not in ("like", "about", "datasets")
+            }
+            plans[name] = merge(plans[control["like"]], changes)
+    return {
+        name: merge({"settings": config[plan["learner"]], "seed": config["seed"]}, plan)
+        for name, plan in plans.items()
+    }
+
+
+def _read(path: Path) -> Config:
+    try:
+        content = yaml.load(read_text(path), yaml.CSafeLoader) or {}
+    except yaml.YAMLError as error:
+        raise RetoldError(f"{path}: broken YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(content, dict):
+        raise RetoldError(f"{path}: must hold keys and values")
+    return content
+
+
+def _explain(error: jsonschema.ValidationError) -> str:
+    where = [str(part) for part in error.absolute_path]
+    if error.validator != "additionalProperties":
+        return (
+            f"`{'.'.join(where)}`: {error.schema.get('description', error.message)}"
+            if where
+            else error.message
+        )
+    known = list(error.schema["properties"])
+    key = next(str(key) for key in error.instance if key not in known)
+    close = difflib.get_close_matches(key, known, n=1)
+    hint = f"did you mean `{close[0]}`?" if close else f"the keys here are {', '.join(known)}"
+    return f"unknown key `{'.'.join([*where, key])}`; {hint}"
+
+
+def _broken_references(config: Config) -> Iterator[str]:
+    corpora = [dataset["corpus"] for dataset in config["datasets"].values() if "corpus" in dataset]
+    for name in (*corpora, *config["language_model"]["corpora"]):
+        if name not in config["corpora"]:
+            yield f"there is no corpus `{name}` under `corpora`"
+    if not config["language_model"]["corpora"] and not config["language_model"]["folder"]:
+        yield "`language_model` needs `corpora` or a `folder`"
+    for name, control in config["controls"].items():
+        if control["like"] not in config["experiments"]:
+            yield f"`controls.{name}.like`: there is no experiment `{control['like']}`"
+        if name in config["experiments"]:
+            yield f"`{name}` is both an experiment and a control"
+    for dataset in config["datasets"]:
+        for name, plan in experiments(config, dataset).items():
+            for key in plan["settings"].keys() - config[plan["learner"]].keys():
+                yield f"unknown key `{name}.settings.{key}`: {plan['learner']} has no such setting"
+            if plan["learner"] != "tree_kernel" and not plan.get("features"):
+                yield f"`{name}` needs `features`"
+        if re.fullmatch("language_model|study", dataset):
+            yield f"`{dataset}` cannot be the name of a dataset"
+
+
+def _missing_files(config: Config, root: Path) -> Iterator[str]:
+    for key, path in own_files(config).items():
+        if not locate(root, path).exists():
+            yield f"`{key}`: {path} does not exist"
+    for tool, folder in config["tools"].items():
+        for name in TOOL_FILES[tool] if folder else []:
+            if not (locate(root, folder) / name).exists():
+                yield f"`tools.{tool}`: {folder} holds no {name}"
+    if (mirror := os.environ.get("RETOLD_MIRROR")) and not Path(mirror).is_dir():
+        yield f"RETOLD_MIRROR is {mirror}, which is not a folder"

@@ -1,0 +1,46 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import conllu
+
+from retold import tools
+from retold.text.annotators import load_annotator
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+def _folder(variable, holds):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} is not set: it names the folder of {holds}")
+    return Path(os.environ[variable]).resolve()
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    return _folder("RETOLD_MIRROR", "corpus archives")
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return _folder("RETOLD_SAMPLES", "outside sample files")
+
+
+@pytest.fixture(scope="session")
+def kenlm_programs():
+    return tools.provide(tools.KENLM)
+
+
+@pytest.fixture(scope="session")
+def spacy_annotator():
+    return load_annotator("spacy", tools.provide(tools.SPACY_MODEL), entities=True)
+
+
+@pytest.fixture(scope="session")
+def treebank(samples):
+    """The gold sentences of the English Web Treebank's development set."""
+    with tarfile.open(samples / "ud-english-ewt.tar.xz") as archive:
+        return conllu(archive.extractfile("ud-english-ewt/en_ewt-ud-dev.conllu").read().decode())
