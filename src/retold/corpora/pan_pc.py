@@ -1,4 +1,4 @@
-"""The external part of PAN-PC-09, -10 and -11, whose folder names differ by edition."""
+"""PAN-PC-09, -10 and -11, whose folder names differ by edition."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,7 +10,7 @@ from retold.formats.plain import read_text
 
 
 def read(folder: Path, select: Mapping[str, int]) -> Iterator[tuple[Document, list[Case]]]:
-    """Each document with its cases, by number.
+    """Each document of the external part with its cases, by number.
 
     `select` may keep only the first `sources`, the first `suspicious` documents, and beyond those
     the documents up to `reusing` that reuse a source that is kept.
@@ -33,11 +33,22 @@ def read(folder: Path, select: Mapping[str, int]) -> Iterator[tuple[Document, li
             yield Document(path.name, "suspicious", read_text(path), annotation.language), annotation.cases
 
 
+def read_intrinsic(folder: Path, select: Mapping[str, int]) -> Iterator[tuple[Document, list[Case]]]:
+    """The part that has no sources. `select` may keep only the first `suspicious` documents."""
+    paths = _find(folder, "suspicious", intrinsic=True)
+    if not paths:
+        raise RetoldError("the corpus has no intrinsic part")
+    for path in paths:
+        if number(path) <= select.get("suspicious", float("inf")):
+            annotation = read_annotation(path.with_suffix(".xml"))
+            yield Document(path.name, "suspicious", read_text(path), annotation.language), annotation.cases
+
+
 def number(path: Path) -> int:
     return int(path.stem.rpartition("document")[2])
 
 
-def _find(folder: Path, role: str) -> list[Path]:
-    """The intrinsic part uses the same file names for other documents, so it is left out."""
+def _find(folder: Path, role: str, intrinsic: bool = False) -> list[Path]:
+    """The two parts use the same file names for different documents."""
     paths = folder.rglob(f"{role}-document[0-9]*.txt")
-    return sorted((path for path in paths if "intrinsic" not in str(path.relative_to(folder))), key=number)
+    return sorted((p for p in paths if ("intrinsic" in str(p.relative_to(folder))) == intrinsic), key=number)

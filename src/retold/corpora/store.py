@@ -13,17 +13,29 @@ from retold.corpora.model import Case, Document, Span
 
 _BATCH = 64
 _FIELDS = ["name", "role", "text", "language"]
-_SCHEMA = pa.schema([(name, pa.large_string()) for name in (*_FIELDS, "cases")], metadata={"format": "1"})
+
+
+def string_schema(*columns: str) -> pa.Schema:
+    return pa.schema([(name, pa.large_string()) for name in columns], metadata={"format": "1"})
+
+
+def cases_to_json(cases: Iterable[Case]) -> str:
+    return json.dumps([asdict(case) for case in cases])
+
+
+def cases_from_json(cases: str) -> list[Case]:
+    return [
+        Case(Span(**row["passage"]), row["source"] and Span(**row["source"]), row["kind"], row["writer"])
+        for row in json.loads(cases)
+    ]
 
 
 def write_corpus(path: Path, documents: Iterable[tuple[Document, list[Case]]]) -> None:
-    rows = (
-        vars(document) | {"cases": json.dumps([asdict(case) for case in cases])}
-        for document, cases in documents
-    )
-    with pq.ParquetWriter(path, _SCHEMA, compression="zstd", write_statistics=False) as writer:
+    schema = string_schema(*_FIELDS, "cases")
+    rows = (vars(document) | {"cases": cases_to_json(cases)} for document, cases in documents)
+    with pq.ParquetWriter(path, schema, compression="zstd", write_statistics=False) as writer:
         while batch := list(islice(rows, _BATCH)):
-            writer.write_table(pa.Table.from_pylist(batch, _SCHEMA))
+            writer.write_table(pa.Table.from_pylist(batch, schema))
 
 
 def read_documents(path: Path) -> Iterator[Document]:
@@ -34,8 +46,5 @@ def read_documents(path: Path) -> Iterator[Document]:
 
 
 def read_cases(path: Path) -> list[Case]:
-    return [
-        Case(Span(**row["passage"]), row["source"] and Span(**row["source"]), row["kind"], row["writer"])
-        for cases in pq.read_table(path, columns=["cases"])["cases"].to_pylist()
-        for row in json.loads(cases)
-    ]
+    column = pq.read_table(path, columns=["cases"])["cases"].to_pylist()
+    return [case for cases in column for case in cases_from_json(cases)]
