@@ -1,0 +1,85 @@
+"""Aligning files, as PAN calls a system: a list of pairs in, one XML file for each pair out."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from tqdm.contrib.concurrent import process_map
+
+from retold.corpora.model import Case
+from retold.corpora.pan_pairs import annotation_name, read_pair_names
+from retold.corpora.pan_xml import write_annotation
+from retold.errors import RetoldError
+from retold.formats.plain import read_text
+from retold.reuse.alignment.aligner import RECENT_TEXTS, align_readings, as_cases
+from retold.reuse.alignment.model import Model
+from retold.reuse.alignment.reading import MOST_CHARACTERS, Reading, read
+
+_BATCHES_PER_WORKER = 16
+_MOST_BYTES = 4 * MOST_CHARACTERS
+
+
+@dataclass(frozen=True)
+class Job:
+    sources: Path
+    texts: Path
+    output: Path
+    model: Model
+
+    def run(self, pairs: Path, workers: int | None = None) -> list[str]:
+        """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
+        names = sorted(read_pair_names(pairs))
+        for folder in (self.sources, self.texts):
+            if not folder.is_dir():
+                raise RetoldError(f"{folder}: no such folder")
+        try:
+            self.output.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise RetoldError(f"{self.output}: cannot be made a folder ({error.strerror})") from error
+        workers = workers or os.cpu_count() or 1
+        size = max(1, len(names) // (workers * _BATCHES_PER_WORKER))
+        first, *rest = (names[start : start + size] for start in range(0, len(names), size))
+        # The first batch runs here, so that workers start with the kernels compiled and loaded.
+        problems = [self._align(first)]
+        if rest:
+            options = {
+                "max_workers": min(workers, len(rest)),
+                "chunksize": 1,
+                "disable": None,
+                "leave": False,
+            }
+            problems += process_map(self._align, rest, desc="Aligning", unit="batch", **options)
+        return list(dict.fromkeys(problem for batch in problems for problem in batch))
+
+    def _align(self, names: Sequence[tuple[str, str]]) -> list[str]:
+        reading_of, problems = lru_cache(RECENT_TEXTS)(_read_file), []
+        for name, source_name in names:
+            try:
+                text, source = reading_of(self.texts / name), reading_of(self.sources / source_name)
+                cases = as_cases(align_readings(text, source, self.model), name, source_name)
+                _write(self.output / annotation_name(name, source_name), name, cases)
+            except RetoldError as error:
+                problems.append(f"{error}; the pair {name} {source_name} was not aligned")
+        return problems
+
+
+def _read_file(path: Path) -> Reading:
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise RetoldError(f"{path}: larger than the limit of {_MOST_BYTES:,} bytes")
+    text = read_text(path)
+    try:
+        return read(text)
+    except RetoldError as error:
+        raise RetoldError(f"{path}: {error}") from error
+
+
+def _write(path: Path, name: str, cases: list[Case]) -> None:
+    try:
+        # The truth's files have the same names, so a slip in the arguments would destroy them.
+        if path.is_file() and b'name="plagiarism"' in path.read_bytes():
+            raise RetoldError(f"{path}: holds true cases, and is left as it is")
+        write_annotation(path, name, cases)
+    except OSError as error:
+        raise RetoldError(f"{path}: {error.strerror}") from error

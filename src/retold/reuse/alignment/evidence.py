@@ -1,0 +1,98 @@
+"""A pair of spans described for the networks that judge it. The documents' lengths play no part."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from retold.reuse.alignment.joint import BIGRAM, SOURCE, STEM, TEXT, Joint, Spans
+from retold.reuse.alignment.matching import CHANNELS, LIKELIHOOD, profile
+from retold.reuse.alignment.reading import CAPITAL, EDGE, STOP
+
+_FLANK = 60
+# Past this many words, more length says nothing new.
+_LONG = 400
+_NEAR_DIAGONAL = 4
+# Text in the lexicon's language has at least this share of familiar words.
+_NATIVE_SHARE = 0.45
+_PER_SIDE = 2 * CHANNELS + 13
+FEATURES = 2 * _PER_SIDE + 2
+
+
+def describe(joint: Joint, spans: Spans, summaries: NDArray[np.bool_]) -> NDArray[np.float32]:
+    rows, limits = np.empty((len(spans), FEATURES), np.float32), joint.limits.tolist()
+    for row, span, is_summary in zip(rows, spans.tolist(), summaries.tolist(), strict=True):
+        sides = span[:2], span[2:]
+        for side in (SOURCE, TEXT):
+            (start, stop), other = sides[side], sides[1 - side]
+            floor, ceiling = max(limits[side], start - _FLANK), min(limits[side + 1], stop + _FLANK)
+            channels = profile(joint, floor, ceiling, start, stop, *other)
+            _describe_side(joint, side, floor, start, stop, *other, channels, row[side * _PER_SIDE :])
+        row[-2:] = np.log((span[3] - span[2]) / (span[1] - span[0])), is_summary
+    return rows
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _describe_side(
+    joint: Joint,
+    side: int,
+    floor: int,
+    start: int,
+    stop: int,
+    first: int,
+    last: int,
+    channels: NDArray[np.float32],
+    row: NDArray[np.float32],
+) -> None:
+    keys, places, length, width = joint.keys, joint.tally, stop - start, channels.shape[1]
+    for channel in range(CHANNELS):
+        inside = outside = 0.0
+        for column in range(width):
+            if start <= floor + column < stop:
+                inside += channels[channel, column]
+            else:
+                outside += channels[channel, column]
+        row[channel], row[CHANNELS + channel] = inside / length, outside / (width - length + 10)
+
+    # Do matches come in the same order on both sides? Repeated words count once.
+    for place in range(first, last):
+        places[STEM, keys[STEM, place]] = place + 1
+    distinct = matched = in_order = run = longest = previous = familiar = 0
+    weight = 0.0
+    for place in range(start, stop):
+        key = keys[STEM, place]
+        there = places[STEM, key]
+        run = run + 1 if channels[-1, place - floor] else 0
+        familiar += joint.familiar[place]
+        longest = max(longest, run)
+        if not places[BIGRAM, key]:
+            places[BIGRAM, key] = 1
+            distinct += 1
+            if there:
+                matched += 1
+                weight += joint.rarity[place]
+                in_order += abs(there - place - previous) <= _NEAR_DIAGONAL
+                previous = there - place
+    for place in range(first, last):
+        places[STEM, keys[STEM, place]] = 0
+    for place in range(start, stop):
+        places[BIGRAM, keys[STEM, place]] = 0
+
+    counted, at = min(length, _LONG), 2 * CHANNELS
+    opening, closing = joint.cues[start + side], joint.cues[stop + side]
+    for value in (
+        np.log(counted),
+        1.0 * min(length, 64),
+        np.log(1 + max(0.0, row[LIKELIHOOD] * counted)),
+        np.log(1 + weight * counted / length),
+        np.log(1 + min(longest, _LONG)),
+        np.log(1 + min(in_order, _LONG)),
+        in_order / (matched + 1),
+        matched / distinct,
+        min(familiar / length, _NATIVE_SHARE),
+        distinct / length if length <= _LONG else 0.5,
+        1.0 * (opening & (STOP | EDGE) > 0),
+        1.0 * (opening & (CAPITAL | EDGE) > 0),
+        1.0 * (closing & (STOP | EDGE) > 0),
+    ):
+        row[at] = value
+        at += 1

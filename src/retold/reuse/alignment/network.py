@@ -1,0 +1,113 @@
+"""A small neural network with one hidden layer: running it, and fitting it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+
+_BATCH_GROUPS = 64
+_LEARNING_RATE = 0.006
+_MOMENTUM, _SECOND_MOMENTUM = 0.9, 0.99
+_FEWEST_STEPS = 300
+
+
+class Schedule(NamedTuple):
+    units: int
+    epochs: int
+    decay: float
+
+
+class Network(NamedTuple):
+    hidden: Matrix
+    """By unit and feature, with the bias last."""
+    output: Matrix
+    """By unit, with the bias last."""
+
+    def logits(self, rows: Matrix) -> Matrix:
+        result = np.empty(len(rows), np.float32)
+        _forward(self.hidden, self.output, rows, result)
+        return result
+
+    def probabilities(self, rows: Matrix) -> Matrix:
+        return _sigmoid(self.logits(rows))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _forward(hidden: Matrix, output: Matrix, rows: Matrix, result: Matrix) -> None:
+    """Written out because BLAS would start threads for matrices this small, and spend more than it saves."""
+    for row in range(len(rows)):
+        total = output[-1]
+        for unit in range(len(hidden)):
+            activation = hidden[unit, -1]
+            for feature in range(rows.shape[1]):
+                activation += hidden[unit, feature] * rows[row, feature]
+            total += output[unit] * max(activation, np.float32(0))
+        result[row] = total
+
+
+def fit_judge(rows: Matrix, targets: Matrix, schedule: Schedule, random: np.random.Generator) -> Network:
+    """Predict `targets`, which lie between 0 and 1, by cross-entropy."""
+    sizes = np.ones(len(rows), np.int64)
+    return _fit(rows, targets, sizes, lambda logits, _: _sigmoid(logits), schedule, random)
+
+
+def fit_chooser(
+    rows: Matrix, targets: Matrix, sizes: NDArray[np.int64], schedule: Schedule, random: np.random.Generator
+) -> Network:
+    """Choose one row from each group of consecutive rows, by softmax. A group's targets sum to 1."""
+    return _fit(rows, targets, sizes, _softmax, schedule, random)
+
+
+def _sigmoid(logits: Matrix) -> Matrix:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def _softmax(logits: Matrix, sizes: NDArray[np.int64]) -> Matrix:
+    starts = sizes.cumsum() - sizes
+    odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(sizes))
+    return odds / np.add.reduceat(odds, starts).repeat(sizes)
+
+
+def _fit(
+    rows: Matrix,
+    targets: Matrix,
+    sizes: NDArray[np.int64],
+    link: Callable[[Matrix, NDArray[np.int64]], Matrix],
+    schedule: Schedule,
+    random: np.random.Generator,
+) -> Network:
+    """AdamW: Loshchilov and Hutter (2019), "Decoupled Weight Decay Regularization"."""
+    units, epochs, decay = schedule
+    mean, scale = rows.mean(axis=0, dtype=np.float64), rows.std(axis=0) + 1e-2
+    inputs = np.ones((len(rows), rows.shape[1] + 1), np.float32)
+    inputs[:, :-1] = rows
+    inputs[:, :-1] -= mean
+    inputs[:, :-1] /= scale
+    shapes = (units, inputs.shape[1]), (units + 1,)
+    weights = [random.normal(0, shape[-1] ** -0.5, shape).astype(np.float32) for shape in shapes]
+    moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
+    hidden, output = weights
+    starts, steps = sizes.cumsum() - sizes, max(_FEWEST_STEPS, epochs * len(sizes) // _BATCH_GROUPS)
+    for step in range(steps):
+        groups = random.integers(len(sizes), size=_BATCH_GROUPS)
+        counts = sizes[groups]
+        chosen = (starts[groups] - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+        batch = inputs[chosen]
+        active = np.maximum(batch @ hidden.T, 0)
+        error = link(active @ output[:-1] + output[-1], counts) - targets[chosen]
+        gradients = (
+            output[:-1, None] * ((error[:, None] * (active > 0)).T @ batch),
+            np.append(error @ active, error.sum()),
+        )
+        rate = _LEARNING_RATE * min((step + 1) / 50, 1 - step / steps)
+        for weight, gradient, (first, second) in zip(weights, gradients, moments, strict=True):
+            first += (1 - _MOMENTUM) * (gradient - first)
+            second += (1 - _SECOND_MOMENTUM) * (gradient**2 - second)
+            weight -= rate * (first / (np.sqrt(second) + 1e-3) + decay * weight)
+    hidden[:, :-1] /= scale
+    hidden[:, -1] -= hidden[:, :-1] @ mean
+    return Network(hidden, output)

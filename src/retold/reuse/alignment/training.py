@@ -1,0 +1,91 @@
+"""Learning the aligner's model from pairs whose cases are known."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from retold.corpora.pan_pairs import Pair
+from retold.errors import RetoldError
+from retold.reuse.alignment import summaries
+from retold.reuse.alignment.candidates import Candidates
+from retold.reuse.alignment.examples import Example, examples_of
+from retold.reuse.alignment.lexicon import count_lexicon
+from retold.reuse.alignment.model import Model
+from retold.reuse.alignment.network import Matrix, Network, Schedule, fit_chooser, fit_judge
+from retold.reuse.alignment.reading import read
+
+_ROUNDS = 2
+# These pairs are read a second time with no lexicon, which is how text in another language looks.
+_FOREIGN_SHARE = 0.25
+_SCREEN = Schedule(units=16, epochs=20, decay=0.1)
+_MOVER = Schedule(units=48, epochs=10, decay=0.1)
+_JUDGE = Schedule(units=32, epochs=40, decay=0.2)
+_SUMMARY_JUDGE = Schedule(units=16, epochs=60, decay=0.5)
+
+
+def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | None = None) -> Model:
+    """Each network learns from the spans that those before it give. Names, groups and kinds are not used.
+
+    `provenance` is anything that JSON can hold, such as the corpora's names. It is kept in the model.
+    """
+    reading_of, random = cache(read), np.random.default_rng(seed)
+    lexicon = count_lexicon(reading_of(text).words for text in dict.fromkeys(pair.source for pair in pairs))
+    no_lexicon = count_lexicon([])
+    examples: list[Example] = []
+    for pair in pairs:
+        text, source = reading_of(pair.text), reading_of(pair.source)
+        examples += examples_of(pair, text, source, lexicon, random)
+        if random.random() < _FOREIGN_SHARE:
+            examples += examples_of(pair, text, source, no_lexicon, random)
+    screen = _fit_judge(examples, _SCREEN, random)
+    examples = _after(partial(Candidates.screened, screen=screen), examples)
+    movers = []
+    for _ in range(_ROUNDS):
+        ends = [end for example in examples for end in example.true_ends()]
+        sizes = np.array([len(rows) for rows, _ in ends])
+        movers.append(fit_chooser(*_stacked(ends), sizes, _MOVER, random))
+        examples = _after(partial(Candidates.moved, mover=movers[-1]), examples)
+    judge = _fit_judge(examples, _JUDGE, random)
+    graded = [example.graded_summary(judge) for example in examples]
+    # With no summary to learn from, this one row teaches that there are none.
+    graded.append((np.zeros((1, summaries.FEATURES), np.float32), np.zeros(1, np.float32)))
+    summary_judge = fit_judge(*_stacked(graded), _SUMMARY_JUDGE, random)
+    origin = {**(provenance or {}), **_origin(pairs, seed)}
+    return Model(lexicon, screen, tuple(movers), judge, summary_judge, origin)
+
+
+def _fit_judge(examples: Sequence[Example], schedule: Schedule, random: np.random.Generator) -> Network:
+    return fit_judge(*_stacked(example.graded() for example in examples), schedule, random)
+
+
+def _after(step: Callable[[Candidates], Candidates], examples: Iterable[Example]) -> list[Example]:
+    stepped = (Example(step(example.candidates), example.truth) for example in examples)
+    return [example for example in stepped if len(example.candidates.spans)]
+
+
+def _stacked(parts: Iterable[tuple[Matrix, Matrix]]) -> tuple[Matrix, Matrix]:
+    filled = [part for part in parts if len(part[0])]
+    if not filled:
+        raise RetoldError("nothing to train the aligner on: no pair has a case whose two sides share words")
+    rows, targets = zip(*filled, strict=True)
+    return np.concatenate(rows), np.concatenate(targets)
+
+
+def _origin(pairs: Sequence[Pair], seed: int) -> dict[str, Any]:
+    digest = hashlib.sha256()
+    for pair in pairs:
+        spans = [
+            (span.start, span.end) for case in pair.cases for span in (case.passage, case.source) if span
+        ]
+        digest.update(ascii((pair.text, pair.source, spans)).encode())
+    return {
+        "pairs": len(pairs),
+        "cases": sum(len(pair.cases) for pair in pairs),
+        "data_sha256": digest.hexdigest(),
+        "seed": seed,
+        "retold": version("retold"),
+    }
