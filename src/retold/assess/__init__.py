@@ -1,0 +1,1 @@
+"""What users ask, and the trained models that answer it."""
