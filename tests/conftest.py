@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from project import Project
 from support import conllu
 
 from retold import tools
 from retold.text.annotators import load_annotator
+
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -44,3 +47,22 @@ def treebank(samples):
     """The gold sentences of the English Web Treebank's development set."""
     with tarfile.open(samples / "ud-english-ewt.tar.xz") as archive:
         return conllu(archive.extractfile("ud-english-ewt/en_ewt-ud-dev.conllu").read().decode())
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path / "my project")
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A project that has run its tiny study. Tests that change it take `rerun`."""
+    project = Project.create(tmp_path_factory.mktemp("finished") / "my project")
+    project.run("dvc", "repro")
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def rerun(finished, tmp_path):
+    return finished.copy(tmp_path / "copy")

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
+from retold.errors import RetoldError
 from retold.evaluation.validation import cross_validate
 from retold.rewriting.features import choose
 from retold.rewriting.information_gain import InformationGain
@@ -23,6 +24,8 @@ def validate_on_features(
         table = layout_features(rows["text"])
     else:
         table = pd.read_parquet(features)
+        if unknown := [name for name in experiment.features if not choose(table.columns, [name])]:
+            raise RetoldError(f"the config names the feature {unknown[0]}, which the table of features lacks")
         table = table.loc[rows.index, choose(table.columns, experiment.features)]
     model = Pipeline([("select", InformationGain(experiment.top or table.shape[1])), ("learn", learner)])
     return cross_validate(model, table, rows, method)

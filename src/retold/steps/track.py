@@ -1,7 +1,7 @@
 """Logs to MLflow every study's records that the store lacks. No other code writes to MLflow."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from mlflow.entities import Metric, Param, ViewType
 from mlflow.exceptions import MlflowException
 
 from retold.errors import RetoldError
+from retold.evaluation.nesting import flatten
 from retold.evaluation.record import Record, file_hash
 
 EXPERIMENT = "retold"
@@ -93,7 +94,7 @@ class Store:
         metrics = [Metric(key, value, end, 0) for key, value in overall.items()]
         for key, values in record.folds.items():
             metrics += [Metric(f"fold_{key}", value, end, fold) for fold, value in enumerate(values, start=1)]
-        parameters = [Param(key, str(value)) for key, value in _flatten(record.parameters)]
+        parameters = [Param(key, str(value)) for key, value in flatten(record.parameters).items()]
         self._client.log_batch(run_id, metrics, parameters)
         for artifact in (path, *(folder / each for each in record.artifacts)):
             if artifact.exists():
@@ -102,11 +103,3 @@ class Store:
         self._runs[identity] = run_id
         print(f"{folder.name}: logged {name}")
         return run_id
-
-
-def _flatten(nested: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in nested.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value

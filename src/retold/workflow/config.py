@@ -2,8 +2,8 @@
 
 import difflib
 import os
-import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,9 @@ from retold.errors import RetoldError
 from retold.formats.plain import read_text
 
 Config = dict[str, Any]
+
+# The parts of a study beyond the first paper. Each has a config key, a rule file and records of this name.
+TASKS = ("neighbours", "alignment", "direction", "scan")
 
 # For each tool that the config may point at, the files that its folder must hold.
 TOOL_FILES = {
@@ -33,24 +36,44 @@ def load_config(root: Path, overrides: Mapping[str, Any]) -> Config:
     if study not in studies:
         raise RetoldError(f"there is no study config/{study}.yaml; choose one of {', '.join(studies)}")
     config = merge(merge(_read(folder / "defaults.yaml"), _read(overlay)), {**overrides, "study": study})
-    validator = jsonschema.Draft202012Validator(_read(folder / "schema.yaml"))
-    if error := jsonschema.exceptions.best_match(validator.iter_errors(config)):
-        raise RetoldError(f"config/{study}.yaml, over config/defaults.yaml: {_explain(error)}")
-    for problem in (*_broken_references(config), *_missing_files(config, root)):
-        raise RetoldError(f"config/{study}.yaml: {problem}")
+    schema = _read(folder / "schema.yaml")
+    # Lazily, as each check relies on those before it.
+    checks = _invalid(config, schema), _broken_references(config), _bad_plans(config, schema)
+    for problem in chain(*checks, _missing_files(config, root)):
+        raise RetoldError(f"config/{study}.yaml, over config/defaults.yaml: {problem}")
     return config
 
 
 def merge(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> Config:
-    """Mappings merge key by key, and anything else replaces. Setting a mapping to null removes it."""
+    """Mappings merge key by key, and anything else replaces. Null removes a mapping or a checksum."""
     merged = dict(base)
     for key, value in overlay.items():
-        if isinstance(merged.get(key), dict) and value is None:
+        if value is None and (isinstance(merged.get(key), dict) or _is_checksum(merged.get(key))):
             del merged[key]
         else:
             nested = isinstance(merged.get(key), dict) and isinstance(value, dict)
             merged[key] = merge(merged[key], value) if nested else value
     return merged
+
+
+def _is_checksum(value: Any) -> bool:
+    return isinstance(value, str) and value.startswith(("md5:", "sha256:"))
+
+
+def used_corpora(config: Config) -> list[str]:
+    """A task names its corpora under the keys `corpus` and `corpora`, at any depth."""
+
+    def named(value: Any, inside: bool) -> Iterator[str]:
+        if isinstance(value, dict):
+            for key, each in value.items():
+                yield from named(each, inside or key in ("corpus", "corpora"))
+        elif isinstance(value, list):
+            for each in value:
+                yield from named(each, inside)
+        elif inside and isinstance(value, str):
+            yield value
+
+    return sorted(set(named([value for key, value in config.items() if key != "corpora"], False)))
 
 
 def own_files(config: Config) -> dict[str, str]:
@@ -90,8 +113,13 @@ def _read(path: Path) -> Config:
     return content
 
 
-def _explain(error: jsonschema.ValidationError) -> str:
-    where = [str(part) for part in error.absolute_path]
+def _invalid(value: Any, schema: Config, *keys: str) -> Iterator[str]:
+    """`keys` lead to the value in the config."""
+    if error := jsonschema.exceptions.best_match(jsonschema.Draft202012Validator(schema).iter_errors(value)):
+        yield _explain(error, [*keys, *map(str, error.absolute_path)])
+
+
+def _explain(error: jsonschema.ValidationError, where: list[str]) -> str:
     if error.validator != "additionalProperties":
         return (
             f"`{'.'.join(where)}`: {error.schema.get('description', error.message)}"
@@ -106,8 +134,7 @@ def _explain(error: jsonschema.ValidationError) -> str:
 
 
 def _broken_references(config: Config) -> Iterator[str]:
-    corpora = [dataset["corpus"] for dataset in config["datasets"].values() if "corpus" in dataset]
-    for name in (*corpora, *config["language_model"]["corpora"]):
+    for name in used_corpora(config):
         if name not in config["corpora"]:
             yield f"there is no corpus `{name}` under `corpora`"
     if not config["language_model"]["corpora"] and not config["language_model"]["folder"]:
@@ -117,14 +144,17 @@ def _broken_references(config: Config) -> Iterator[str]:
             yield f"`controls.{name}.like`: there is no experiment `{control['like']}`"
         if name in config["experiments"]:
             yield f"`{name}` is both an experiment and a control"
+    for dataset in config["datasets"].keys() & {"language_model", "study", *TASKS}:
+        yield f"`{dataset}` cannot be the name of a dataset"
+
+
+def _bad_plans(config: Config, schema: Config) -> Iterator[str]:
     for dataset in config["datasets"]:
         for name, plan in experiments(config, dataset).items():
-            for key in plan["settings"].keys() - config[plan["learner"]].keys():
-                yield f"unknown key `{name}.settings.{key}`: {plan['learner']} has no such setting"
+            settings = schema["properties"][plan["learner"]] | {"$defs": schema["$defs"]}
+            yield from _invalid(plan["settings"], settings, name, "settings")
             if plan["learner"] != "tree_kernel" and not plan.get("features"):
                 yield f"`{name}` needs `features`"
-        if re.fullmatch("language_model|study", dataset):
-            yield f"`{dataset}` cannot be the name of a dataset"
 
 
 def _missing_files(config: Config, root: Path) -> Iterator[str]:

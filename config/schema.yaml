@@ -1,0 +1,198 @@
+# Checks the defaults and a study's overlay together. defaults.yaml says what the keys mean.
+# A `description` is the message shown when its part of the config is wrong.
+$schema: https://json-schema.org/draft/2020-12/schema
+
+$defs:
+  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", description: "a name is letters, digits, - and _"}
+  names: {type: array, items: {$ref: "#/$defs/name"}}
+  count: {type: integer, minimum: 1}
+  limit: {type: [integer, "null"], minimum: 1}
+  path: {type: [string, "null"], minLength: 1}
+  share: {type: number, exclusiveMinimum: 0, maximum: 1}
+  checksums:
+    type: object
+    minProperties: 1
+    additionalProperties: {type: string, pattern: "^(md5|sha256):[0-9a-f]+$"}
+  features:
+    type: array
+    minItems: 1
+    items:
+      type: string
+      pattern: "^(all|simplification|morphological|statistical|layout|F[1-9][0-9]*)$"
+      description: must be all, simplification, morphological, statistical, layout or a feature such as F2
+
+type: object
+additionalProperties: false
+required:
+  [seed, folds, shared_run, datasets, language_model, annotation, word_lists, tools, ripper, svm_rank,
+   tree_kernel, experiments, controls, explanations, word_space, corpora]
+properties:
+  study: {$ref: "#/$defs/name"}
+  seed: {type: integer, minimum: 0}
+  folds: {type: integer, minimum: 2}
+  shared_run: {type: integer, minimum: 6}
+
+  datasets:
+    type: object
+    minProperties: 1
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        corpus: {$ref: "#/$defs/name"}
+        kinds: {$ref: "#/$defs/names"}
+        pairs: {type: string}
+        sample: {$ref: "#/$defs/limit"}
+      if: {required: [pairs]}
+      then: {not: {required: [corpus]}, description: "takes `pairs` or `corpus`, not both"}
+      else: {required: [corpus, kinds]}
+
+  language_model:
+    type: object
+    additionalProperties: false
+    properties:
+      corpora: {$ref: "#/$defs/names"}
+      folder: {$ref: "#/$defs/path"}
+      segments: {$ref: "#/$defs/limit"}
+      memory_mb: {type: integer, minimum: 100}
+
+  annotation:
+    type: object
+    additionalProperties: false
+    properties:
+      annotator: {enum: [spacy, stanza]}
+      shards: {$ref: "#/$defs/count"}
+
+  word_lists:
+    type: object
+    additionalProperties: false
+    properties:
+      function_words: {$ref: "#/$defs/path"}
+      stopwords: {$ref: "#/$defs/path"}
+
+  tools:
+    type: object
+    additionalProperties: false
+    properties:
+      kenlm: {$ref: "#/$defs/path"}
+      spacy: {$ref: "#/$defs/path"}
+      stanza: {$ref: "#/$defs/path"}
+      seven_zip: {$ref: "#/$defs/path"}
+
+  ripper:
+    type: object
+    additionalProperties: false
+    properties:
+      optimisations: {type: integer, minimum: 0}
+      prune_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+      description_length_surplus: {type: integer, minimum: 0}
+      quantiles: {type: integer, minimum: 0}
+
+  svm_rank:
+    type: object
+    additionalProperties: false
+    properties:
+      c: {type: number, exclusiveMinimum: 0}
+      standardise: {type: boolean}
+
+  tree_kernel:
+    type: object
+    additionalProperties: false
+    properties:
+      lambda: {$ref: "#/$defs/share"}
+      mu: {$ref: "#/$defs/share"}
+      label: {enum: [relation, tag, word]}
+      pairing: {enum: [position, all]}
+      c: {type: [number, "null"], exclusiveMinimum: 0}
+
+  experiments:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [learner]
+      properties:
+        learner: {enum: [ripper, svm_rank, tree_kernel]}
+        features: {$ref: "#/$defs/features"}
+        top: {$ref: "#/$defs/limit"}
+        settings: {type: object}
+
+  controls:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [like, about]
+      properties:
+        like: {$ref: "#/$defs/name"}
+        about: {type: string}
+        datasets: {$ref: "#/$defs/names"}
+        features: {$ref: "#/$defs/features"}
+        top: {$ref: "#/$defs/limit"}
+        settings: {type: object}
+        language_model: {enum: [clean, leaky]}
+        kinds: {$ref: "#/$defs/names"}
+        sample: {$ref: "#/$defs/limit"}
+        max_words: {$ref: "#/$defs/limit"}
+        grouped: {type: boolean}
+
+  explanations:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [cells, controls, text]
+      properties:
+        cells: {type: array, items: {type: string, pattern: "^[^.]+[.][^.]+$"}}
+        controls: {$ref: "#/$defs/names"}
+        text: {type: string}
+
+  word_space:
+    type: object
+    additionalProperties: false
+    properties:
+      dimensions: {$ref: "#/$defs/count"}
+      non_zeros: {$ref: "#/$defs/count"}
+      window: {$ref: "#/$defs/count"}
+      vocabulary: {$ref: "#/$defs/count"}
+
+  neighbours:
+    type: object
+    additionalProperties: false
+    required: [corpus, documents, others, max_words]
+    properties:
+      corpus: {$ref: "#/$defs/name"}
+      documents: {type: integer, minimum: 3}
+      others: {type: integer, minimum: 0}
+      max_words: {type: integer, minimum: 1000}
+
+  corpora:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [format]
+      dependentRequired: {url: [files]}
+      properties:
+        format: {enum: [generated, pan-pc, pan-pc-intrinsic, webis-cpc, pan-pairs, short-answers]}
+        folder: {type: string}
+        truth: {type: string}
+        url: {type: string, pattern: "^https?://"}
+        files: {$ref: "#/$defs/checksums"}
+        repack: {$ref: "#/$defs/checksums"}
+        select:
+          type: object
+          additionalProperties: false
+          properties:
+            sources: {$ref: "#/$defs/count"}
+            suspicious: {$ref: "#/$defs/count"}
+            reusing: {$ref: "#/$defs/count"}
+        documents: {type: integer, minimum: 12, maximum: 230}
+        cases: {$ref: "#/$defs/count"}
+      if: {properties: {format: {const: generated}}}
+      then: {required: [documents, cases]}
+      else: {if: {properties: {format: {const: pan-pairs}}}, then: {required: [folder]}}

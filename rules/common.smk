@@ -1,0 +1,204 @@
+# The config, and helpers for the rules. Paths in rules start from results/<study>/.
+
+import hashlib
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from snakemake.exceptions import WorkflowError
+
+# Jobs run the code beside this Snakefile, so a copy made by `dvc exp run` uses its own.
+SOURCE = str(Path(workflow.basedir) / "src")
+sys.path.insert(0, SOURCE)
+os.environ.update(
+    PYTHONPATH=SOURCE,
+    PATH=os.pathsep.join([str(Path(sys.executable).parent), os.getenv("PATH", "")]),
+    PYTHONHASHSEED="0",
+    PYTHONUTF8="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    RETOLD_REQUIREMENTS=str(Path(workflow.basedir) / "requirements.lock"),
+)
+for variable in ("RETOLD_MIRROR", "RETOLD_CACHE"):
+    if os.getenv(variable):
+        os.environ.update({variable: os.path.abspath(os.getenv(variable))})
+
+from retold import tools
+from retold.corpora.archives import mirrored
+from retold.corpora.own import text_files
+from retold.errors import RetoldError
+from retold.workflow.config import TOOL_FILES, experiments, load_config, locate, used_corpora
+from retold.workflow.fingerprint import code_hash
+
+ROOT = Path.cwd()
+try:
+    config = load_config(ROOT, config)
+except RetoldError as error:
+    sys.exit(f"error: {error}")
+
+STUDY_FOLDER = ROOT / "results" / config["study"]
+STARTED = time.time()
+LOCK = FileLock(STUDY_FOLDER / ".snakemake" / "study.lock", thread_local=False)
+STEP = "python -m retold.steps {params.step:q} {params.files:q} > {log:q}"
+ORDERS = [3, 5]
+ANNOTATOR = config["annotation"]["annotator"]
+# The rule file of each task beyond the first paper adds the names of its records, for the report and MLflow.
+TASK_RECORDS = []
+CACHED_TOOLS = {
+    "kenlm": tools.KENLM,
+    "spacy": tools.SPACY_MODEL,
+    "stanza": tools.STANZA_MODELS,
+}
+
+
+def step(name, settings=None, **fixed):
+    """The parameter whose change reruns a job: its step's code and settings. `settings` takes the wildcards."""
+
+    def describe(wildcards):
+        given = fixed | (settings(wildcards) if settings else {})
+        return json.dumps({"name": name, "code": code_hash(name), "settings": given})
+
+    return describe
+
+
+def files(wildcards, input, output, threads):
+    """A job's named files for its step. Tools, the only absolute paths, are not data."""
+    named = {name: paths for name, paths in input.items() if paths and name != "watched"}
+    data = [path for path in flatten(named.values()) if not os.path.isabs(path)]
+    return json.dumps({"input": named, "output": dict(output.items()), "data": data, "threads": threads})
+
+
+def half_the_cores(wildcards):
+    return max(1, workflow.cores // 2)
+
+
+def tool(name):
+    """A file in the tool's folder, which is the user's own if the config names one."""
+    if folder := config["tools"][name]:
+        return ancient(str(locate(ROOT, folder) / TOOL_FILES[name][0]))
+    return ancient(str(tools.marker(CACHED_TOOLS[name]))) if name in CACHED_TOOLS else []
+
+
+def own(path):
+    """A path from the config as rules see it: relative, so that it is the same in every clone."""
+    return os.path.relpath(locate(ROOT, path), STUDY_FOLDER) if path else []
+
+
+def corpus_file(name):
+    return f"data/corpora/{name}.parquet"
+
+
+def is_available(name):
+    """A corpus with no download is optional."""
+    corpus = config["corpora"][name]
+    stored = (STUDY_FOLDER / corpus_file(name)).exists()
+    return "url" in corpus or corpus["format"] == "generated" or stored or mirrored(corpus)
+
+
+DATASETS = [
+    name
+    for name, dataset in config["datasets"].items()
+    if "pairs" in dataset or is_available(dataset["corpus"])
+]
+PLANS = {dataset: experiments(config, dataset) for dataset in DATASETS}
+
+
+def one_of(names):
+    return "|".join(sorted(set(names))) or "(?!)"
+
+
+def experiments_of(learner):
+    return one_of(
+        name for plans in PLANS.values() for name, plan in plans.items() if plan["learner"] == learner
+    )
+
+
+def plan(wildcards):
+    return {"experiment": PLANS[wildcards.dataset][wildcards.experiment]}
+
+
+def experiment_features(wildcards):
+    text = plan(wildcards)["experiment"].get("language_model", "clean")
+    return f"data/features/{wildcards.dataset}.{text}.parquet"
+
+
+def for_each_experiment(pattern):
+    return [
+        pattern.format(dataset=dataset, experiment=name) for dataset, plans in PLANS.items() for name in plans
+    ]
+
+
+def dataset_source(wildcards):
+    dataset = config["datasets"][wildcards.dataset]
+    return own(dataset.get("pairs")) or corpus_file(dataset["corpus"])
+
+
+def shards(pattern):
+    return expand(pattern, shard=range(config["annotation"]["shards"]), allow_missing=True)
+
+
+def annotation_step(entities):
+    settings = config["annotation"] | {"own_models": config["tools"][ANNOTATOR], "entities": entities}
+    return step("annotate", lambda wildcards: {"shard": int(wildcards.shard)}, **settings)
+
+
+def own_text():
+    folder = config["language_model"]["folder"]
+    return [own(path) for path in text_files(locate(ROOT, folder))] if folder else []
+
+
+def digest(value):
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def language_model_texts(dataset):
+    return sorted({"clean"} | {plan.get("language_model", "clean") for plan in PLANS[dataset].values()})
+
+
+def study_records():
+    names = ["language_model"] if DATASETS else []
+    for dataset in DATASETS:
+        names += [dataset, f"{dataset}.statistics"]
+        for text in language_model_texts(dataset):
+            names += [f"language_model.{text}.{order}gram" for order in ORDERS]
+            names.append(f"{dataset}.features.{text}")
+    names += for_each_experiment("{dataset}.{experiment}") + TASK_RECORDS
+    return [f"records/{name}.json" for name in dict.fromkeys(names)]
+
+
+def study_results():
+    """The models are asked for too, or a clone with committed results but no data would count as done."""
+    return ["records/study.json", *for_each_experiment("data/models/{dataset}.{experiment}.json")]
+
+
+def logged_marker():
+    """One for each MLflow store."""
+    uri = os.getenv("MLFLOW_TRACKING_URI")
+    marker = f"logs/logged/{digest(uri)}"
+    if not uri and not (ROOT / "mlflow.db").exists():
+        (STUDY_FOLDER / marker).unlink(missing_ok=True)
+    return marker
+
+
+def lock_study():
+    try:
+        LOCK.acquire(blocking=False)
+    except Timeout:
+        sys.exit(f"error: another run is working in {STUDY_FOLDER}")
+
+
+def repeat_errors():
+    """End on the cause, which Snakemake's own account of the failed job would bury."""
+    for path in sorted(Path("logs").rglob("*.log")):
+        if path.stat().st_mtime >= STARTED:
+            _, found, message = f"\n{path.read_text(errors='replace')}".rpartition("\nerror: ")
+            if found:
+                print(f"\nerror: {message}", end="", file=sys.stderr)
+
+
+def reported_config():
+    """The config without what is particular to a machine, or to corpora that the study does not use."""
+    corpora = {name: config["corpora"][name] for name in used_corpora(config)}
+    return {key: value for key, value in config.items() if key != "tools"} | {"corpora": corpora}

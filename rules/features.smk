@@ -1,0 +1,57 @@
+# Needs datasets and their language-model scores. Makes the annotation tables and features F1 to F25.
+
+
+rule annotate:
+    input:
+        segments="data/datasets/{dataset}.parquet",
+        models=tool(ANNOTATOR),
+    output:
+        annotation="data/annotation/{dataset}.{shard}.parquet",
+        record="data/annotation/{dataset}.{shard}.json",
+    log:
+        "logs/annotation/{dataset}.{shard}.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=annotation_step(entities=False),
+        files=files,
+    shell:
+        STEP
+
+
+rule features:
+    input:
+        annotation=shards("data/annotation/{dataset}.{shard}.parquet"),
+        annotation_records=shards("data/annotation/{dataset}.{shard}.json"),
+        scores=expand("data/scores/{{dataset}}.{{text}}.{order}gram.parquet", order=ORDERS),
+        function_words=own(config["word_lists"]["function_words"]),
+        stopwords=own(config["word_lists"]["stopwords"]),
+    output:
+        features="data/features/{dataset}.{text}.parquet",
+        record="records/{dataset}.features.{text}.json",
+    log:
+        "logs/features/{dataset}.{text}.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=step("features", orders=ORDERS, annotator=ANNOTATOR, **config["word_lists"]),
+        files=files,
+    shell:
+        STEP
+
+
+rule statistics:
+    input:
+        segments="data/datasets/{dataset}.parquet",
+        features="data/features/{dataset}.clean.parquet",
+    output:
+        record="records/{dataset}.statistics.json",
+    log:
+        "logs/statistics/{dataset}.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=step("statistics"),
+        files=files,
+    shell:
+        STEP

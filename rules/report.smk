@@ -1,0 +1,48 @@
+# Needs the records. Makes the metrics, tables, plots and report, and the runs in MLflow.
+
+
+rule report:
+    input:
+        records=study_records(),
+        outcomes=for_each_experiment("data/outcomes/{dataset}.{experiment}.parquet"),
+    output:
+        metrics="metrics.json",
+        tables=directory("tables"),
+        plots=directory("plots"),
+        page="report.html",
+        record="records/study.json",
+    log:
+        "logs/report.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=step(
+            "report",
+            config=reported_config(),
+            missing=[name for name in used_corpora(config) if not is_available(name)],
+            listing=digest(study_records()),
+        ),
+        files=files,
+    shell:
+        STEP
+
+
+rule track:
+    """Log every study's records as they are, computing nothing."""
+    log:
+        "logs/track.log",
+    localrule: True
+    conda:
+        "environment.yaml"
+    params:
+        step=step("track"),
+        files=files,
+    shell:
+        STEP
+
+
+use rule track as track_study with:
+    input:
+        "records/study.json",
+    output:
+        logged=logged_marker(),

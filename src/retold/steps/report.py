@@ -1,0 +1,66 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from retold.evaluation.nesting import nest
+from retold.evaluation.record import Record, write_json
+from retold.report import analyses, neighbours, paper_tables
+from retold.report.content import Plot, Section, Table
+from retold.report.page import render
+from retold.report.study import Study
+
+_PAPER = [paper_tables.table_1, paper_tables.table_2, paper_tables.table_3]
+_ANALYSES = [
+    analyses.differences,
+    analyses.controls,
+    analyses.selection,
+    analyses.simplification,
+    analyses.examples,
+    analyses.learnt_rules,
+    analyses.data,
+]
+_TASKS: dict[str, Callable[[Study], list[Section]]] = {"neighbours": neighbours.sections}
+
+
+def run(
+    *,
+    config: dict[str, Any],
+    missing: list[str],
+    metrics: Path,
+    tables: Path,
+    plots: Path,
+    page: Path,
+    records: tuple[Path, ...] = (),
+    outcomes: tuple[Path, ...] = (),
+) -> Record:
+    study = Study(
+        config,
+        {path.stem: Record.read(path) for path in records},
+        {path.stem: pd.read_parquet(path) for path in outcomes},
+        missing,
+    )
+    sections: list[Section] = [build(study) for build in _PAPER + _ANALYSES * bool(study.datasets)]
+    sections += [section for task, build in _TASKS.items() if task in config for section in build(study)]
+    tables.mkdir(exist_ok=True)
+    plots.mkdir(exist_ok=True)
+    for part in (part for section in sections for part in section.parts):
+        if isinstance(part, Table | Plot):
+            part.write(tables if isinstance(part, Table) else plots)
+    write_json(metrics, nest(study.metrics))
+    page.write_text(render(f"Retold: the {config['study']} study", _notices(study), sections), "utf-8")
+    return Record(study.metrics, artifacts=[str(path) for path in (metrics, tables, plots, page)])
+
+
+def _notices(study: Study) -> list[str]:
+    notices = [
+        f"The corpus {name} has no download and is not in the mirror, so its rows say “not run”."
+        for name in study.missing
+    ]
+    if any(corpus["format"] == "generated" for corpus in study.config["corpora"].values()):
+        notices.append(
+            "The cases in this study are generated, by automatic edits to State of the Union addresses. It shows "
+            "that the method runs. Its figures say nothing about real plagiarism, and are not a reproduction."
+        )
+    return notices

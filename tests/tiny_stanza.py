@@ -1,0 +1,32 @@
+"""Trains Stanza's tagger, lemmatiser and parser for a few steps: `python tiny_stanza.py TREEBANK FOLDER`."""
+
+import json
+import sys
+from pathlib import Path
+
+from stanza.models import lemmatizer, parser, tagger
+
+treebank, folder = sys.argv[1], Path(sys.argv[2])
+NETWORK = (
+    "--no_pretrain --no_char --max_steps 30 --eval_interval 30 --hidden_dim 16 --num_layers 1 --batch_size"
+)
+TRAINERS = {
+    "pos": (tagger, f"{NETWORK} 20 --deep_biaff_hidden_dim 8 --composite_deep_biaff_hidden_dim 8 --lr 0.03"),
+    "lemma": (lemmatizer, "--dict_only"),
+    "depparse": (parser, f"{NETWORK} 200 --deep_biaff_hidden_dim 8"),
+}
+for name, (trainer, options) in TRAINERS.items():
+    files = [
+        "--train_file",
+        treebank,
+        "--eval_file",
+        treebank,
+        "--output_file",
+        str(folder / f"{name}.conllu"),
+    ]
+    saved = ["--save_dir", str(folder / "en" / name), "--save_name", "tiny.pt", "--shorthand", "en_tiny"]
+    trainer.main(["--mode", "train", *files, *saved, *options.split()])
+
+models = dict.fromkeys(["tokenize", *TRAINERS], "tiny")
+english = {name: {"tiny": {}} for name in models} | {"lang_name": "English", "packages": {"default": models}}
+(folder / "resources.json").write_text(json.dumps({"en": english}))
