@@ -1,0 +1,63 @@
+import argparse
+from pathlib import Path
+
+from retold.commands.common import FAILED, Commands, complain
+from retold.errors import RetoldError
+
+
+def add(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "scan",
+        help="mark passages that look rewritten or foreign to their document",
+        description="Compare each passage with the rest of its own document, with no sources. A mark is a "
+        "lead, not proof. A file that cannot be read is named, the others finish, and the exit status is 1.",
+    )
+    parser.add_argument(
+        "documents",
+        metavar="DOC",
+        nargs="+",
+        help="a text file in English, from 150 words to 5,000,000 characters",
+    )
+    parser.add_argument("--json", metavar="FILE", type=Path, help="also write the result there")
+    parser.add_argument(
+        "--threshold",
+        metavar="SCORE",
+        type=_threshold,
+        help="between 0 and 1; a lower one marks more, also in honest text (default: the model's)",
+    )
+    parser.add_argument("--model", metavar="FILE", type=Path, help="from train-scan (default: the package's)")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    from retold.assess.scan import SHIPPED, scan
+    from retold.commands import scan_files, scan_output
+    from retold.rewriting.intrinsic.model import load_model
+
+    if options.json:
+        scan_files.check_output(options.json, [*map(Path, options.documents), options.model or SHIPPED])
+        scan_files.check_replaceable(options.json)
+    model, entries = load_model(options.model or SHIPPED), []
+    for name in options.documents:
+        try:
+            text = scan_files.read_document(Path(name))
+        except RetoldError as error:
+            complain(str(error))
+            continue
+        result = scan(text, threshold=options.threshold, model=model)
+        scan_output.show(scan_output.describe(name, text, result))
+        entries.append(scan_output.entry(name, result))
+    if entries:
+        scan_output.show(f"\n{scan_output.CAUTION}")
+    if options.json:
+        scan_files.write_json(options.json, {"documents": entries})
+    return FAILED if len(entries) < len(options.documents) else 0
+
+
+def _threshold(value: str) -> float:
+    try:
+        if 0 < float(value) < 1:
+            return float(value)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number between 0 and 1, not {value!r}")

@@ -1,0 +1,1 @@
+"""Finding passages that do not fit their document, with no sources to compare them with."""

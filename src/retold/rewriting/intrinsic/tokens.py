@@ -1,0 +1,70 @@
+"""A document as words and punctuation marks. White space and quotation marks leave no trace."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retold.text.normalise import code_points, fold
+from retold.text.words import words
+
+_MARKS = code_points(".!?,;:-—()[]")
+_STOPS, _BRACKETS = code_points(".!?"), code_points("([")
+_SHORTEST_SENTENCE, _LONGEST_UNIT = 4, 50
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Offsets index the text as it was given. A mark's hash, stem and ending are its code point."""
+
+    hashes: NDArray[np.uint64]
+    stems: NDArray[np.uint64]
+    endings: NDArray[np.uint64]
+    """A word's last two letters."""
+    initials: NDArray[np.uint32]
+    letters: NDArray[np.int64]
+    """How many a word has: 0 for a mark."""
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    @property
+    def stops(self) -> NDArray[np.bool_]:
+        return np.isin(self.initials, _STOPS)
+
+    def unit_edges(self) -> NDArray[np.int64]:
+        """Where a passage may start or end: at the first word after a stop, and inside very long sentences."""
+        is_word = np.flatnonzero(self.letters)
+        openings = is_word[np.diff(self.stops.cumsum()[is_word], prepend=0) > 0]
+        openings -= np.isin(self.initials[openings - 1], _BRACKETS)
+        openings = np.append(0, openings[np.diff(openings, prepend=0) >= _SHORTEST_SENTENCE])
+        sentence = openings.searchsorted(is_word, "right") - 1
+        piece = (is_word - openings[sentence]) // _LONGEST_UNIT
+        return np.unique(np.concatenate([openings, is_word[np.diff(piece, prepend=0) > 0], [len(self)]]))
+
+
+def tokenise(text: str) -> Tokens:
+    folded = fold(text)
+    found, codes = words(folded.text), code_points(folded.text)
+    places = np.flatnonzero(np.isin(codes, _MARKS))
+    marks = np.where(codes[places] == ord("—"), ord("-"), codes[places]).astype(np.uint64)
+    # A run of one mark counts once, so that neither a dash nor an ellipsis depends on how it was typed.
+    new = np.ones(len(places), bool)
+    new[1:] = (marks[1:] != marks[:-1]) | (np.diff(found.starts.searchsorted(places)) > 0)
+    places, marks = places[new], marks[new]
+
+    last, before = (codes[np.maximum(found.ends - back, found.starts)] | 0x20 for back in (1, 2))
+    starts = np.concatenate([found.starts, places])
+    order = starts.argsort(kind="stable")
+    starts, ends = starts[order], np.concatenate([found.ends, places + 1])[order]
+    return Tokens(
+        np.concatenate([found.hashes, marks])[order],
+        np.concatenate([found.stems, marks])[order],
+        np.concatenate([before.astype(np.uint64) << 21 | last, marks], dtype=np.uint64)[order],
+        codes[starts],
+        np.where(order < len(found), ends - starts, 0),
+        folded.starts[starts],
+        folded.ends[ends - 1],
+    )
