@@ -12,11 +12,10 @@ from retold.errors import RetoldError
 from retold.reuse.alignment.candidates import propose
 from retold.reuse.alignment.joint import join
 from retold.reuse.alignment.model import Model, shipped_model
-from retold.reuse.alignment.reading import Reading, read
+from retold.reuse.alignment.reading import RECENT_TEXTS, Reading, read
 from retold.reuse.alignment.selection import select
 
-THRESHOLD = 0.6
-RECENT_TEXTS = 4
+THRESHOLD = 0.4
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Passage:
     source_start: int
     source_end: int
     score: float
-    """The model's confidence, from 0 to 1. It is not a probability of misconduct."""
+    """The strength of the evidence, from 0 to 1. It is not a probability of misconduct."""
     summary: bool = False
     """Whether the passage condenses the whole source, which is weaker evidence than shared wording."""
 

@@ -13,9 +13,9 @@ from retold.corpora.pan_pairs import annotation_name, read_pair_names
 from retold.corpora.pan_xml import write_annotation
 from retold.errors import RetoldError
 from retold.formats.plain import read_text
-from retold.reuse.alignment.aligner import RECENT_TEXTS, align_readings, as_cases
+from retold.reuse.alignment.aligner import align_readings, as_cases
 from retold.reuse.alignment.model import Model
-from retold.reuse.alignment.reading import MOST_CHARACTERS, Reading, read
+from retold.reuse.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read
 
 _BATCHES_PER_WORKER = 16
 _MOST_BYTES = 4 * MOST_CHARACTERS

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from retold.reuse.alignment.joint import STEM, Joint, Spans
 from retold.reuse.alignment.matching import (
+    CHAINED,
     CHANNELS,
     FOUND,
     IN_BIGRAM,
@@ -22,7 +23,7 @@ _MARGIN = _REACH + _WINDOWS[-1]
 _CONTEXT = 300
 # Beside the other span as a whole, words are matched with its last few and with those just past it.
 _TIP, _BEYOND = 10, 24
-_TRACKS = CHANNELS + 3
+_TRACKS = CHANNELS + 4
 _FEWEST_WORDS = 4
 _BREAK = STOP | COLON | EDGE
 
@@ -49,6 +50,7 @@ def _tracks(joint: Joint, span: Spans, end: int, start: int, stop: int) -> NDArr
         column = step if outwards > 0 else stop - start - 1 - step
         for track in range(CHANNELS):
             sums[step + 1, track] = sums[step, track] + whole[track, column]
+        sums[step + 1, -4] = sums[step, -4] + past[CHAINED, column]
         sums[step + 1, -3] = sums[step, -3] + at_tip[FOUND, column] + at_tip[IN_BIGRAM, column] / 2
         sums[step + 1, -2] = sums[step, -2] + past[FOUND, column] * (whole[FOUND, column] == 0)
         sums[step + 1, -1] = sums[step, -1] + past[IN_BIGRAM, column]

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.reuse.alignment import boundaries, evidence, summaries
+from retold.reuse.alignment.chains import find_chains
 from retold.reuse.alignment.growth import grow
 from retold.reuse.alignment.joint import Joint, Spans
 from retold.reuse.alignment.network import Matrix, Network
+from retold.reuse.alignment.places import find_places
 from retold.reuse.alignment.seeds import find_seeds
 
 _SCREEN_THRESHOLD = 0.1
@@ -66,7 +68,10 @@ class Candidates:
 
 
 def propose(joint: Joint) -> Candidates:
-    runs, windows = find_seeds(joint)
-    pieces = grow(joint, np.concatenate([runs, windows]))
+    places = find_places(joint)
+    chains, partners = find_chains(joint, places)
+    joint = joint._replace(partners=partners)
+    runs, windows = find_seeds(joint, places)
+    pieces = grow(joint, chains, np.concatenate([runs, windows]))
     spans = np.concatenate([pieces, summaries.find_summary(joint)])
     return Candidates(joint, runs, spans, np.arange(len(spans)) >= len(pieces))

@@ -5,8 +5,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.reuse.alignment.joint import BIGRAM, SOURCE, STEM, TEXT, Joint, Spans
-from retold.reuse.alignment.matching import CHANNELS, LIKELIHOOD, profile
-from retold.reuse.alignment.reading import CAPITAL, EDGE, STOP
+from retold.reuse.alignment.matching import CHAINED, CHANNELS, LIKELIHOOD, profile
+from retold.reuse.alignment.reading import CAPITAL, DIGIT, EDGE, STOP
 
 _FLANK = 60
 # Past this many words, more length says nothing new.
@@ -14,12 +14,16 @@ _LONG = 400
 _NEAR_DIAGONAL = 4
 # Text in the lexicon's language has at least this share of familiar words.
 _NATIVE_SHARE = 0.45
-_PER_SIDE = 2 * CHANNELS + 13
-FEATURES = 2 * _PER_SIDE + 2
+_PER_SIDE = 2 * CHANNELS + 17
+# Reuse seldom comes alone. So many chained words elsewhere in the text say all that more would.
+_MUCH_CHAINED = 1000
+FEATURES = 2 * _PER_SIDE + 3
 
 
 def describe(joint: Joint, spans: Spans, summaries: NDArray[np.bool_]) -> NDArray[np.float32]:
     rows, limits = np.empty((len(spans), FEATURES), np.float32), joint.limits.tolist()
+    chained = joint.partners >= 0
+    total = np.count_nonzero(chained[limits[TEXT] :])
     for row, span, is_summary in zip(rows, spans.tolist(), summaries.tolist(), strict=True):
         sides = span[:2], span[2:]
         for side in (SOURCE, TEXT):
@@ -27,7 +31,8 @@ def describe(joint: Joint, spans: Spans, summaries: NDArray[np.bool_]) -> NDArra
             floor, ceiling = max(limits[side], start - _FLANK), min(limits[side + 1], stop + _FLANK)
             channels = profile(joint, floor, ceiling, start, stop, *other)
             _describe_side(joint, side, floor, start, stop, *other, channels, row[side * _PER_SIDE :])
-        row[-2:] = np.log((span[3] - span[2]) / (span[1] - span[0])), is_summary
+        elsewhere = min(1, (total - np.count_nonzero(chained[span[2] : span[3]])) / _MUCH_CHAINED)
+        row[-3:] = np.log((span[3] - span[2]) / (span[1] - span[0])), is_summary, elsewhere
     return rows
 
 
@@ -56,19 +61,21 @@ def _describe_side(
     # Do matches come in the same order on both sides? Repeated words count once.
     for place in range(first, last):
         places[STEM, keys[STEM, place]] = place + 1
-    distinct = matched = in_order = run = longest = previous = familiar = 0
+    distinct = matched = in_order = run = longest = previous = familiar = unique = short = 0
     weight = 0.0
     for place in range(start, stop):
         key = keys[STEM, place]
         there = places[STEM, key]
         run = run + 1 if channels[-1, place - floor] else 0
         familiar += joint.familiar[place]
+        short += joint.letters[place + 1] - joint.letters[place] == 1 or joint.cues[place + side] & DIGIT > 0
         longest = max(longest, run)
         if not places[BIGRAM, key]:
             places[BIGRAM, key] = 1
             distinct += 1
             if there:
                 matched += 1
+                unique += joint.totals[1 - side, key] == 1 and joint.totals[side, key] == 1
                 weight += joint.rarity[place]
                 in_order += abs(there - place - previous) <= _NEAR_DIAGONAL
                 previous = there - place
@@ -86,6 +93,10 @@ def _describe_side(
         np.log(1 + weight * counted / length),
         np.log(1 + min(longest, _LONG)),
         np.log(1 + min(in_order, _LONG)),
+        np.log(1 + row[CHAINED] * counted),
+        np.log(1 + unique * counted / length),
+        unique / distinct,
+        short / length,
         in_order / (matched + 1),
         matched / distinct,
         min(familiar / length, _NATIVE_SHARE),

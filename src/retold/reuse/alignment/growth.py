@@ -15,21 +15,28 @@ _LEAST_LIKELIHOOD = 10.0
 _FEWEST_WORDS = 8
 
 
-def grow(joint: Joint, seeds: Spans) -> Spans:
-    """Spans that share no word of the text. Earlier seeds have the first claim."""
-    spans, size = seeds.copy(), joint.limits[-1]
-    return spans[: _grow(joint, spans, np.zeros(size, np.bool_), np.empty(size, np.float32))]
+def grow(joint: Joint, chains: Spans, seeds: Spans) -> Spans:
+    """Spans that share no word of the text. Chains have the first claim and never shrink; seeds may."""
+    spans, size = np.concatenate([chains, seeds]), joint.limits[-1]
+    claimed = np.zeros(size, np.bool_)
+    for start, stop in chains[:, 2:].tolist():
+        claimed[start:stop] = True
+    return spans[: _grow(joint, chains, spans, claimed, np.empty(size, np.float32))]
 
 
 @njit(cache=True, nogil=True)
-def _grow(joint: Joint, spans: Spans, claimed: NDArray[np.bool_], scores: NDArray[np.float32]) -> int:
+def _grow(
+    joint: Joint, chains: Spans, spans: Spans, claimed: NDArray[np.bool_], scores: NDArray[np.float32]
+) -> int:
     """Overwrite the first seeds with the spans grown, and count those."""
     found = 0
-    for span in spans:
-        middle = (span[2] + span[3]) // 2
-        if claimed[middle]:
+    for number in range(len(spans)):
+        span, is_chain = spans[number], number < len(chains)
+        floor = ceiling = (span[2] + span[3]) // 2
+        if is_chain:
+            floor, ceiling = span[2], span[3]
+        elif claimed[floor]:
             continue
-        floor = ceiling = middle
         while floor > max(joint.limits[TEXT], span[2] - _LONGEST_GROWN) and not claimed[floor - 1]:
             floor -= 1
         while ceiling < min(joint.limits[TEXT + 1], span[3] + _LONGEST_GROWN) and not claimed[ceiling]:
@@ -47,16 +54,27 @@ def _grow(joint: Joint, spans: Spans, claimed: NDArray[np.bool_], scores: NDArra
             last = min(span[other + 1] + lead, joint.limits[2 - side])
             likelihoods(joint, start, stop, first, last, scores)
             first, last, likelihood = best_stretch(scores, stop - start)
+            if is_chain:
+                first, last = _around(
+                    chains[number, own] - start, chains[number, own + 1] - start, first, last
+                )
             stalled = turn > 0 and last - first < span[own + 1] - span[own] + _FEWEST_WORDS
             span[own], span[own + 1] = start + first, start + last
             if stalled or last - first > _LONGEST_GROWN:
                 last_turn = min(last_turn, turn + 2)
             if turn == last_turn or likelihood < _LEAST_LIKELIHOOD / 2:
                 break
-        if likelihood >= _LEAST_LIKELIHOOD and min(span[1] - span[0], span[3] - span[2]) >= _FEWEST_WORDS:
+        likely = is_chain or likelihood >= _LEAST_LIKELIHOOD
+        if likely and min(span[1] - span[0], span[3] - span[2]) >= _FEWEST_WORDS:
             for place in range(span[2], span[3]):
                 claimed[place] = True
             for column in range(4):
                 spans[found, column] = span[column]
             found += 1
     return found
+
+
+@njit(cache=True, nogil=True)
+def _around(start: int, stop: int, first: int, last: int) -> tuple[int, int]:
+    """One stretch, widened by another if they meet."""
+    return (min(start, first), max(stop, last)) if first < stop and start < last else (start, stop)

@@ -37,12 +37,14 @@ class Joint(NamedTuple):
     """How likely each word's stem is, given the lexicon and the rest of its own document."""
     rarity: NDArray[np.float32]
     """The same as a weight: near 0 for the commonest words and near 1 for the rarest."""
-    letters: NDArray[np.int64]
+    letters: NDArray[np.int32]
     """The running total of word lengths."""
     familiar: NDArray[np.bool_]
     """Whether the lexicon has a word as a common one. Where few are, its rates cannot be trusted."""
     cues: NDArray[np.uint8]
     """The gap before word `i` of side `s` is at `i + s`."""
+    partners: NDArray[np.int32]
+    """The word of the other side that each is chained to, or -1. Empty until chains are found."""
     tally: NDArray[np.int32]
     """Scratch counts by key, for each level and one more row. All zero between calls."""
 
@@ -71,9 +73,10 @@ def join(text: Reading, source: Reading, lexicon: Lexicon) -> Joint:
         totals=totals,
         chance=chance,
         rarity=np.log1p(0.02 / (chance + 1e-5)) / 7,
-        letters=np.append(0, lengths.cumsum()),
+        letters=np.append(0, lengths).cumsum(dtype=np.int32),
         familiar=known > _FAMILIAR_RATE,
         cues=np.concatenate([source.cues, text.cues]),
+        partners=np.empty(0, np.int32),
         tally=tally,
     )
 

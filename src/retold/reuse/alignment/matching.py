@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from retold.reuse.alignment.joint import BIGRAM, PHRASE, SIZES, STEM, Joint
 
 # The rows of a profile.
-LIKELIHOOD, FOUND, MISSED, FRESH, IN_BIGRAM, IN_PHRASE = range(6)
-CHANNELS = 6
+CHANNELS = 9
+LIKELIHOOD, FOUND, MISSED, FRESH, ON_TOPIC, CHAINED, CHAINED_ELSEWHERE, IN_BIGRAM, IN_PHRASE = range(CHANNELS)
 
 # A reused passage takes this share of its words from the other span, and the rest from anywhere.
 _KEPT = 0.55
@@ -68,8 +68,10 @@ def profile(
     """Each channel for words `start` to `stop`, against the other document's words `first` to `last`.
 
     A match is fresh as far as the span from `own_start` to `own_stop` has not used that word up.
+    A word is on topic if the other document has it, but only outside its span.
     """
-    keys, tally, rarity = joint.keys, joint.tally, joint.rarity
+    keys, tally, rarity, partners = joint.keys, joint.tally, joint.rarity, joint.partners
+    totals = joint.totals[np.int64(first >= joint.limits[1])]
     rows = np.zeros((CHANNELS, stop - start), np.float32)
     likelihoods(joint, start, stop, first, last, rows[LIKELIHOOD])
     for step in (1, -1):
@@ -81,10 +83,17 @@ def profile(
         for place in range(start, stop if step > 0 else start):
             column, count = place - start, tally[STEM, keys[STEM, place]]
             rows[FOUND if count else MISSED, column] = rarity[place]
+            rows[ON_TOPIC, column] = rarity[place] * (count == 0 and totals[keys[STEM, place]] > 0)
+            if partners[place] >= 0:
+                rows[CHAINED if first <= partners[place] < last else CHAINED_ELSEWHERE, column] = 1
             uses = tally[_OWN, keys[STEM, place]] + (place < own_start or place >= own_stop)
             rows[FRESH, column] = (rarity[place] + 0.2) * min(1.0, count / uses) ** 2
             for level in range(BIGRAM, PHRASE + 1):
                 if place + SIZES[level] <= stop and tally[level, keys[level, place]]:
                     for covered in range(column, column + SIZES[level]):
                         rows[IN_BIGRAM + level - BIGRAM, covered] = 1
+    # A word of the source may be in several chains, and knows only one of its partners.
+    for place in range(first, last):
+        if start <= partners[place] < stop:
+            rows[CHAINED, partners[place] - start], rows[CHAINED_ELSEWHERE, partners[place] - start] = 1, 0
     return rows

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from retold.reuse.alignment.joint import SOURCE, TEXT
 
 # Two stretches are close if this many words lie between them at most, plus a share of the shorter one.
-_GAP_WORDS, _GAP_SHARE, _WIDEST_GAP = 24, 0.3, 100
+_GAP_WORDS, _GAP_SHARE, _WIDEST_GAP = 50, 0.3, 150
 
 
 @dataclass(frozen=True)

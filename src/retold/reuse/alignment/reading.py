@@ -11,6 +11,8 @@ from retold.text.normalise import code_points
 from retold.text.words import Words, words
 
 MOST_CHARACTERS = 30_000_000
+# Lists of pairs name one text several times in a row, so the last few readings are kept.
+RECENT_TEXTS = 4
 
 # Bits that describe the gap before a word. Spacing, quotation marks and dashes vary with layout: none is used.
 STOP, COLON, COMMA, CAPITAL, DIGIT, EDGE = 1, 2, 4, 8, 16, 32

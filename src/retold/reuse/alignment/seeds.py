@@ -5,43 +5,25 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.reuse.alignment.joint import BIGRAM, PHRASE, SIZES, STEM, Joint, Spans
+from retold.reuse.alignment.places import MOST_PLACES, Places
 
 _STRIDE = 16
 _TEXT_STRIDES, _SOURCE_STRIDES = 2, 3
-# No key is followed to more places in the source than this, which bounds the work for each word.
-_MOST_PLACES = 24
 _COMMONEST_RARITY = 0.2
 _BIGRAM_WEIGHT = 0.25
 _LEAST_WEIGHT = 2.0
 _SHORTEST_RUN = 16
 
 
-def find_seeds(joint: Joint) -> tuple[Spans, Spans]:
+def find_seeds(joint: Joint, places: Places) -> tuple[Spans, Spans]:
     """Verbatim runs, longest first, and windows that share rare stems, best first."""
-    following, counts = _index(joint.keys, joint.limits[1])
+    following, counts = places
     most = (joint.limits[2] - joint.limits[1]) // min(_STRIDE, _SHORTEST_RUN) + 1
     runs, windows, weights = np.empty((most, 4), np.int64), np.empty((most, 4), np.int64), np.empty(most)
     runs = runs[: _verbatim_runs(joint, following[PHRASE], runs)]
     weights = weights[: _similar_windows(joint, following, counts, windows, weights)]
     by_length = np.argsort(runs[:, 0] - runs[:, 1], kind="stable")
     return runs[by_length], windows[np.argsort(-weights, kind="stable")]
-
-
-def _index(keys: NDArray[np.int32], split: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """By level: the next place in the source with the same key, and each key's count there."""
-    following, counts = np.full((2, len(keys), split), [[[split]], [[0]]], dtype=np.int32)
-    _link(keys, following, counts)
-    return following, counts
-
-
-@njit(cache=True, nogil=True)
-def _link(keys: NDArray[np.int32], following: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
-    for level in range(len(keys)):
-        for place in range(following.shape[1] - SIZES[level], -1, -1):
-            first = keys[level, place]
-            counts[level, first] += 1
-            if first != place:
-                following[level, place], following[level, first] = following[level, first], place
 
 
 @njit(cache=True, nogil=True)
@@ -51,7 +33,7 @@ def _verbatim_runs(joint: Joint, following: NDArray[np.int32], runs: Spans) -> i
     found, floor, here = 0, split, split
     while here + SIZES[PHRASE] <= size:
         there, longest = np.int64(phrases[here]), _SHORTEST_RUN - 1
-        for _ in range(_MOST_PLACES):
+        for _ in range(MOST_PLACES):
             if there >= split:
                 break
             ahead = behind = 0
@@ -89,7 +71,7 @@ def _similar_windows(
         for level in range(BIGRAM + 1):
             for here in range(start, stop - level):
                 key = there = keys[level, here]
-                if key >= split or counts[level, key] > _MOST_PLACES or seen[level, key]:
+                if key >= split or counts[level, key] > MOST_PLACES or seen[level, key]:
                     continue
                 if level == STEM and rarity[here] < _COMMONEST_RARITY:
                     continue

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -13,17 +13,17 @@ from retold.errors import RetoldError
 from retold.reuse.alignment import summaries
 from retold.reuse.alignment.candidates import Candidates
 from retold.reuse.alignment.examples import Example, examples_of
-from retold.reuse.alignment.lexicon import count_lexicon
+from retold.reuse.alignment.lexicon import Lexicon, count_lexicon
 from retold.reuse.alignment.model import Model
 from retold.reuse.alignment.network import Matrix, Network, Schedule, fit_chooser, fit_judge
-from retold.reuse.alignment.reading import read
+from retold.reuse.alignment.reading import RECENT_TEXTS, read
 
-_ROUNDS = 2
+_ROUNDS = 3
 # These pairs are read a second time with no lexicon, which is how text in another language looks.
 _FOREIGN_SHARE = 0.25
 _SCREEN = Schedule(units=16, epochs=20, decay=0.1)
 _MOVER = Schedule(units=48, epochs=10, decay=0.1)
-_JUDGE = Schedule(units=32, epochs=40, decay=0.2)
+_JUDGE = Schedule(units=64, epochs=60, decay=0.2)
 _SUMMARY_JUDGE = Schedule(units=16, epochs=60, decay=0.5)
 
 
@@ -32,22 +32,14 @@ def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | 
 
     `provenance` is anything that JSON can hold, such as the corpora's names. It is kept in the model.
     """
-    reading_of, random = cache(read), np.random.default_rng(seed)
-    lexicon = count_lexicon(reading_of(text).words for text in dict.fromkeys(pair.source for pair in pairs))
-    no_lexicon = count_lexicon([])
-    examples: list[Example] = []
-    for pair in pairs:
-        text, source = reading_of(pair.text), reading_of(pair.source)
-        examples += examples_of(pair, text, source, lexicon, random)
-        if random.random() < _FOREIGN_SHARE:
-            examples += examples_of(pair, text, source, no_lexicon, random)
+    random = np.random.default_rng(seed)
+    lexicon = count_lexicon(read(text).words for text in dict.fromkeys(pair.source for pair in pairs))
+    examples = _examples(pairs, lexicon, random)
     screen = _fit_judge(examples, _SCREEN, random)
     examples = _after(partial(Candidates.screened, screen=screen), examples)
     movers = []
     for _ in range(_ROUNDS):
-        ends = [end for example in examples for end in example.true_ends()]
-        sizes = np.array([len(rows) for rows, _ in ends])
-        movers.append(fit_chooser(*_stacked(ends), sizes, _MOVER, random))
+        movers.append(_fit_mover(examples, random))
         examples = _after(partial(Candidates.moved, mover=movers[-1]), examples)
     judge = _fit_judge(examples, _JUDGE, random)
     graded = [example.graded_summary(judge) for example in examples]
@@ -58,8 +50,26 @@ def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | 
     return Model(lexicon, screen, tuple(movers), judge, summary_judge, origin)
 
 
+def _examples(pairs: Sequence[Pair], lexicon: Lexicon, random: np.random.Generator) -> list[Example]:
+    reading_of, no_lexicon = lru_cache(RECENT_TEXTS)(read), count_lexicon([])
+    examples: list[Example] = []
+    for pair in pairs:
+        text, source = reading_of(pair.text), reading_of(pair.source)
+        examples += examples_of(pair, text, source, lexicon, random)
+        if random.random() < _FOREIGN_SHARE:
+            examples += examples_of(pair, text, source, no_lexicon, random)
+    return examples
+
+
 def _fit_judge(examples: Sequence[Example], schedule: Schedule, random: np.random.Generator) -> Network:
     return fit_judge(*_stacked(example.graded() for example in examples), schedule, random)
+
+
+def _fit_mover(examples: Sequence[Example], random: np.random.Generator) -> Network:
+    ends = [end for example in examples for end in example.true_ends()]
+    sizes, (rows, targets) = np.array([len(rows) for rows, _ in ends]), _stacked(ends)
+    ends.clear()
+    return fit_chooser(rows, targets, sizes, _MOVER, random)
 
 
 def _after(step: Callable[[Candidates], Candidates], examples: Iterable[Example]) -> list[Example]:
