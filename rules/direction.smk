@@ -1,0 +1,178 @@
+# Needs corpora of pairs and the language models. Makes the direction model, and its measures across corpora.
+
+DIRECTION = config.get("direction", {"sets": {}})
+DIRECTION_SETS = {
+    name: chosen for name, chosen in DIRECTION["sets"].items() if all(map(is_available, chosen["corpora"]))
+}
+
+# Leaving a set out needs another to train on.
+if len(DIRECTION_SETS) > 1:
+    DIRECTION_CORPORA = sorted({name for chosen in DIRECTION_SETS.values() for name in chosen["corpora"]})
+    DIRECTION_ABOUT = {name: chosen["about"] for name, chosen in DIRECTION_SETS.items()}
+    TASK_RECORDS += expand(
+        "direction.{name}", name=["pairs", "language", "training", "held_out", "transfer", "paper", "order"]
+    )
+
+    rule direction_pairs:
+        input:
+            corpora=[corpus_file(name) for name in DIRECTION_CORPORA],
+        output:
+            pairs="data/direction/pairs.parquet",
+            record="records/direction.pairs.json",
+        log:
+            "logs/direction/pairs.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step(
+                "direction_pairs",
+                formats={name: config["corpora"][name]["format"] for name in DIRECTION_CORPORA},
+                sets={
+                    name: {key: value for key, value in chosen.items() if key not in ("about", "sample")}
+                    for name, chosen in DIRECTION_SETS.items()
+                },
+                folds=config["folds"],
+                shared_run=config["shared_run"],
+                seed=config["seed"],
+            ),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_language:
+        input:
+            text="data/language_models/clean.txt",
+        output:
+            language="data/direction/language.npz",
+            record="records/direction.language.json",
+        log:
+            "logs/direction/language.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("direction_language", **DIRECTION["language"]),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_training:
+        input:
+            pairs="data/direction/pairs.parquet",
+            language="data/direction/language.npz",
+        output:
+            model="data/models/direction.npz",
+            record="records/direction.training.json",
+        log:
+            "logs/direction/training.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step(
+                "direction_training", about=DIRECTION_ABOUT, origins=DIRECTION_CORPORA, seed=config["seed"]
+            ),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_held_out:
+        input:
+            pairs="data/direction/pairs.parquet",
+            model="data/models/direction.npz",
+        output:
+            record="records/direction.held_out.json",
+        log:
+            "logs/direction/held_out.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("direction_held_out"),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_transfer:
+        input:
+            pairs="data/direction/pairs.parquet",
+            language="data/direction/language.npz",
+            sample="data/datasets/direction.parquet",
+        output:
+            record="records/direction.transfer.json",
+        log:
+            "logs/direction/transfer.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("direction_transfer", about=DIRECTION_ABOUT, seed=config["seed"]),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_order:
+        input:
+            pairs="data/direction/pairs.parquet",
+            model="data/models/direction.npz",
+            models=tool(ANNOTATOR),
+        output:
+            record="records/direction.order.json",
+        log:
+            "logs/direction/order.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("direction_order", annotator=ANNOTATOR, **DIRECTION["order"], seed=config["seed"]),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_sample:
+        input:
+            pairs="data/direction/pairs.parquet",
+        output:
+            segments="data/datasets/direction.parquet",
+        log:
+            "logs/direction/sample.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step(
+                "direction_sample",
+                sizes={name: chosen["sample"] for name, chosen in DIRECTION_SETS.items()},
+                seed=config["seed"],
+            ),
+            files=files,
+        shell:
+            STEP
+
+    # The sample gets the paper's features by the rules that serve the datasets.
+    use rule annotate as direction_annotate with:
+        wildcard_constraints:
+            dataset="direction",
+
+    use rule score_segments as direction_score_segments with:
+        wildcard_constraints:
+            dataset="direction",
+
+    use rule features as direction_features with:
+        wildcard_constraints:
+            dataset="direction",
+
+    rule direction_paper:
+        input:
+            segments="data/datasets/direction.parquet",
+            features="data/features/direction.clean.parquet",
+        output:
+            record="records/direction.paper.json",
+        log:
+            "logs/direction/paper.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step(
+                "direction_paper",
+                top=DIRECTION["paper_features"],
+                settings=config["svm_rank"],
+                seed=config["seed"],
+            ),
+            files=files,
+        shell:
+            STEP
