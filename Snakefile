@@ -13,7 +13,9 @@ include: "rules/corpora.smk"
 include: "rules/language_models.smk"
 include: "rules/features.smk"
 include: "rules/experiments.smk"
+include: "rules/best.smk"
 include: "rules/neighbours.smk"
+include: "rules/alignment.smk"
 include: "rules/report.smk"
 
 

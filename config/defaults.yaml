@@ -36,10 +36,12 @@ ripper:
   prune_share: 0.3333
   description_length_surplus: 64
   quantiles: 15      # candidate thresholds for each feature, besides those of MDL discretisation
+  target: rewritten  # the class that rules describe; all else is the other
 
 svm_rank:
   c: 1.0             # cost for each pair
   standardise: true
+  paired: true       # false ranks each original against the rewrite of some other
 
 tree_kernel:
   lambda: 0.4

@@ -5,6 +5,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", description: "a name is letters, digits, - and _"}
   names: {type: array, items: {$ref: "#/$defs/name"}}
+  sets: {type: object, propertyNames: {$ref: "#/$defs/name"}, additionalProperties: {$ref: "#/$defs/name"}}
   count: {type: integer, minimum: 1}
   limit: {type: [integer, "null"], minimum: 1}
   path: {type: [string, "null"], minLength: 1}
@@ -88,6 +89,7 @@ properties:
       prune_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
       description_length_surplus: {type: integer, minimum: 0}
       quantiles: {type: integer, minimum: 0}
+      target: {enum: [original, rewritten]}
 
   svm_rank:
     type: object
@@ -95,6 +97,7 @@ properties:
     properties:
       c: {type: number, exclusiveMinimum: 0}
       standardise: {type: boolean}
+      paired: {type: boolean}
 
   tree_kernel:
     type: object
@@ -150,6 +153,13 @@ properties:
         controls: {$ref: "#/$defs/names"}
         text: {type: string}
 
+  best:
+    type: object
+    additionalProperties: false
+    required: [learning_curve]
+    properties:
+      learning_curve: {type: array, items: {$ref: "#/$defs/share"}}
+
   word_space:
     type: object
     additionalProperties: false
@@ -168,6 +178,21 @@ properties:
       documents: {type: integer, minimum: 3}
       others: {type: integer, minimum: 0}
       max_words: {type: integer, minimum: 1000}
+
+  alignment:
+    type: object
+    additionalProperties: false
+    required: [corpora, folds]
+    properties:
+      folds: {type: integer, minimum: 2}
+      corpora:
+        type: object
+        additionalProperties: false
+        required: [training, test, out_of_fold]
+        properties:
+          training: {$ref: "#/$defs/names"}
+          test: {$ref: "#/$defs/sets"}
+          out_of_fold: {$ref: "#/$defs/sets"}
 
   corpora:
     type: object

@@ -5,4 +5,61 @@ datasets:
 language_model:
   corpora: [pan-pc-09, pan-pc-11]
 
+best: {learning_curve: [0.1, 0.3]}  # shares of the training pairs
+
+# Each suspicious document is compared with its true sources and `others` more. All are cut to `max_words`.
 neighbours: {corpus: pan-pc-09, documents: 120, others: 4, max_words: 5000}
+
+controls:
+  papers_twelve:
+    like: ripper_preselected
+    about: The paper's own 12 features
+    features: [F2, F3, F6, F13, F14, F19, F20, F21, F22, F23, F24, F25]
+  ungrouped: {like: ripper_preselected, grouped: false, about: Folds that ignore writers and sources}
+
+  rank_unpaired:
+    {like: svm_rank, settings: {paired: false}, about: Each original ranked against an unrelated rewrite}
+  rank_unscaled:
+    {like: svm_rank, settings: {standardise: false, c: 3.0e-6}, about: Unscaled features and a tiny cost}
+
+  high_preselected:
+    &high {like: ripper_preselected, datasets: [artificial], kinds: [high], about: Only high obfuscation}
+  high_all: {<<: *high, like: ripper_all}
+  high_statistical: {<<: *high, like: ripper_statistical}
+  high_simplification: {<<: *high, like: ripper_simplification}
+  high_morphological: {<<: *high, like: ripper_morphological}
+  high_tree: {<<: *high, like: tree_kernel}
+  high_leaky: {<<: *high, language_model: leaky, about: "Only high obfuscation, overlapping documents left in"}
+
+  small_tree: &small {like: tree_kernel, datasets: [simulated], sample: 1000, about: "1,000 pairs"}
+  small_tree_words: {<<: *small, settings: {label: word}, about: "1,000 pairs, nodes labelled by word"}
+  small_tree_cost: {<<: *small, settings: {c: 0.01}, about: "1,000 pairs, a low cost"}
+  short_tree: {like: tree_kernel, datasets: [simulated], max_words: 60, about: Only originals of up to 60 words}
+
+  rules_for_originals:
+    {like: ripper_simplification, datasets: [simulated], settings: {target: original}, about: Rules for originals}
+
+explanations:
+  - cells: [simulated.svm_rank, artificial.svm_rank]
+    controls: [rank_unpaired, rank_unscaled]
+    text: >-
+      Our ranker compares each rewrite with its own original, so topic and length cancel. The paper's ranker does
+      no better than its classifier, as if it had lacked that help. Ranking each original against an unrelated
+      rewrite comes within 3 points of the paper on both datasets. Scaling and cost matter much less.
+  - cells:
+      [artificial.ripper_all, artificial.ripper_preselected, artificial.ripper_statistical,
+       artificial.ripper_simplification, artificial.ripper_morphological, artificial.tree_kernel]
+    controls: [high_all, high_preselected, high_statistical, high_simplification, high_morphological, high_tree, high_leaky]
+    text: >-
+      These cases are PAN-PC-09's, not the paper's, and two in three are only lightly obfuscated. On the heavily
+      obfuscated ones every learner closes about half of its gap or more. Letting the language models read
+      the overlapping documents, as exclusion by file name can, brings RIPPER within 3 points of the paper.
+  - cells: [simulated.tree_kernel]
+    controls: [small_tree, small_tree_words, small_tree_cost, short_tree]
+    text: >-
+      The paper gives none of the kernel's settings, nor the form of its trees.
+  - cells: [simulated.ripper_simplification]
+    controls: [rules_for_originals]
+    text: >-
+      Accuracy agrees with the paper, and only the balance between the classes differs. That balance moves by as
+      much with the class that the rules describe, which the paper does not state.

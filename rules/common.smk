@@ -46,6 +46,11 @@ ORDERS = [3, 5]
 ANNOTATOR = config["annotation"]["annotator"]
 # The rule file of each task beyond the first paper adds the names of its records, for the report and MLflow.
 TASK_RECORDS = []
+SHIPPED = {
+    "alignment": "retold/reuse/alignment/model.npz",
+    "direction": "retold/assess/direction.npz",
+    "scan": "retold/assess/scan.npz",
+}
 CACHED_TOOLS = {
     "kenlm": tools.KENLM,
     "spacy": tools.SPACY_MODEL,

@@ -46,3 +46,19 @@ use rule track as track_study with:
         "records/study.json",
     output:
         logged=logged_marker(),
+
+
+rule ship:
+    """Copy the study's models, which hold their provenance, into the package. Nothing else changes it."""
+    input:
+        [f"data/models/{task}.npz" for task in SHIPPED if task in config],
+    log:
+        "logs/ship.log",
+    localrule: True
+    conda:
+        "environment.yaml"
+    params:
+        step=step("ship", package=SOURCE, places={task: SHIPPED[task] for task in SHIPPED if task in config}),
+        files=files,
+    shell:
+        STEP

@@ -10,7 +10,8 @@ from support import conllu
 from retold import tools
 from retold.text.annotators import load_annotator
 
-os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+# One thread, as boosting on a few rows only loses by more.
+os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", OMP_NUM_THREADS="1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from retold.corpora.examples import EXAMPLES
+from retold.corpora.segments import CLASSES
 from retold.report import published
 from retold.report.content import Cell, Listing, Number, Plot, Section, Table
 from retold.report.paper_tables import GAP_POINTS, gaps, title
@@ -33,6 +34,10 @@ def _control_rows(study: Study, datasets: Iterable[str], names: Iterable[str]) -
                     "Change on the same items": Number(change[0], change[1], change[2], "+.1%"),
                 }
             )
+            if "target" in control.get("settings", {}):
+                rows[-1] |= {
+                    f"Recall, {side}": study.number(f"{dataset}.{name}", f"{side}.recall") for side in CLASSES
+                }
     return rows
 
 
@@ -40,7 +45,7 @@ def controls(study: Study) -> Section:
     explaining = {name for each in study.config["explanations"] for name in each["controls"]}
     names = [name for name in study.config["controls"] if name not in explaining]
     intro = (
-        "Two shortcuts could inflate the results, and the experiments above take neither. The layout of a text "
+        "Some shortcuts could inflate the results, and the experiments above take none. The layout of a text "
         "(line breaks, double spaces, quote style) tells who typed it. A language model that has read the "
         "originals finds them unusually fluent."
     )

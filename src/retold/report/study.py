@@ -1,5 +1,6 @@
 """A finished study, as its report and its metrics read it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -57,6 +58,9 @@ class Study:
         for name, record in self.records.items():
             if name.partition(".")[0] in TASKS:
                 add(name, record.metrics)
+        for name in list(found):  # the headline figures of `best` stand beside the other models'
+            if match := re.fullmatch(r"best\.([^.]+)\.(classification|ranking)\.(.+)", name):
+                found[match.expand(r"\2.\1.best.\3")] = found.pop(name)
         add("not_run", dict.fromkeys(self.missing, 1))
         return found
 

@@ -1,16 +1,14 @@
 """RIPPER (Cohen 1995) with numeric thresholds, on top of the wittgenstein package."""
 
-import warnings
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
-import wittgenstein
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import validate_data
 
 from retold.rewriting.information_gain import discretise
+from retold.rewriting.rule_search import search
 
 
 class Condition(NamedTuple):
@@ -20,7 +18,7 @@ class Condition(NamedTuple):
 
 
 class Ripper(ClassifierMixin, BaseEstimator):
-    """Learns rules for one of two classes; what no rule covers belongs to the other.
+    """Learns rules for the class numbered `target`, 0 or 1; what no rule covers belongs to the other.
 
     wittgenstein can only test for equality, so it is given `x > cut` flags to choose from. A
     feature's cuts are those of MDL discretisation. A feature that tells little alone may tell much
@@ -34,12 +32,14 @@ class Ripper(ClassifierMixin, BaseEstimator):
         prune_share: float = 1 / 3,
         description_length_surplus: int = 64,
         quantiles: int = 15,
+        target: int = 1,
         random_state: int = 0,
     ) -> None:
         self.optimisations = optimisations
         self.prune_share = prune_share
         self.description_length_surplus = description_length_surplus
         self.quantiles = quantiles
+        self.target = target
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -58,26 +58,22 @@ class Ripper(ClassifierMixin, BaseEstimator):
     def _learn(
         self, values: NDArray[np.float64], label: NDArray[np.intp], flags: list[tuple[int, float]]
     ) -> list[list[Condition]]:
-        table = pd.DataFrame({str(n): values[:, column] > cut for n, (column, cut) in enumerate(flags)})
-        learner = wittgenstein.RIPPER(
+        rules = search(
+            np.column_stack([values[:, column] > cut for column, cut in flags]),
+            (label == self.target).astype(int),
             k=self.optimisations,
             prune_size=self.prune_share,
             dl_allowance=self.description_length_surplus,
             random_state=self.random_state,
         )
-        with warnings.catch_warnings(action="ignore"):  # it warns of an empty rule set, which is an answer
-            learner.fit(table, label, pos_class=1)
-        return [
-            _tightest([Condition(*flags[int(test.feature)], bool(test.val)) for test in rule.conds])
-            for rule in learner.ruleset_.rules
-        ]
+        return [_tightest([Condition(*flags[flag], above) for flag, above in rule]) for rule in rules]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         values = validate_data(self, X, reset=False)
         covered = np.zeros(len(values), dtype=bool)
         for rule in self.rules_:
             covered |= np.all([(values[:, column] > cut) == above for column, cut, above in rule], axis=0)
-        return self.classes_[covered.astype(int)]
+        return self.classes_[np.where(covered, self.target, 1 - self.target)]
 
 
 def _tightest(rule: list[Condition]) -> list[Condition]:

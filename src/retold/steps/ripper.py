@@ -2,6 +2,7 @@ from pathlib import Path
 
 from sklearn.pipeline import Pipeline
 
+from retold.corpora.segments import CLASSES
 from retold.evaluation.record import Record
 from retold.evaluation.validation import judge_classes
 from retold.rewriting.features import describe
@@ -15,13 +16,20 @@ Rule = list[tuple[str, str, float]]
 def run(
     *, segments: Path, features: Path, experiment: Experiment, outcomes: Path, model: Path, rules: Path
 ) -> Record:
-    rows = experiment.rows(segments)
-    learner = Ripper(**experiment.settings, random_state=experiment.seed)
+    rows, target = experiment.rows(segments), experiment.settings["target"]
+    learner = Ripper(**experiment.settings | {"target": int(CLASSES[target])}, random_state=experiment.seed)
     predicted, models = validate_on_features(learner, "predict", experiment, features, rows)
     learnt = [_named_rules(each) for each in models]
-    rules.write_text("\n".join(_readable(fold, each) for fold, each in enumerate(learnt, start=1)), "utf-8")
+    rules.write_text(
+        "\n".join(_readable(fold, each, target) for fold, each in enumerate(learnt, start=1)), "utf-8"
+    )
 
-    record = conclude(judge_classes(rows, predicted), [{"rules": each} for each in learnt], outcomes, model)
+    record = conclude(
+        judge_classes(rows, predicted),
+        [{"target": target, "rules": each} for each in learnt],
+        outcomes,
+        model,
+    )
     record.folds["rules"] = [len(each) for each in learnt]
     record.artifacts = [str(rules)]
     if experiment.top:
@@ -37,9 +45,9 @@ def _named_rules(model: Pipeline) -> list[Rule]:
     ]
 
 
-def _readable(fold: int, rules: list[Rule]) -> str:
+def _readable(fold: int, rules: list[Rule], target: str) -> str:
     lines = [f"Trained without fold {fold}:"]
     for rule in rules:
         tests = [f"{describe(name)} {sign} {cut:.5g}" for name, sign, cut in rule]
-        lines.append("  rewritten if " + "\n           and ".join(tests or ["anything"]))
-    return "\n".join([*lines, "  otherwise original\n"])
+        lines.append(f"  {target} if " + "\n           and ".join(tests or ["anything"]))
+    return "\n".join([*lines, f"  otherwise {(CLASSES.keys() - {target}).pop()}\n"])

@@ -16,7 +16,7 @@ from retold.formats.plain import read_text
 Config = dict[str, Any]
 
 # The parts of a study beyond the first paper. Each has a config key, a rule file and records of this name.
-TASKS = ("neighbours", "alignment", "direction", "scan")
+TASKS = ("best", "neighbours", "alignment", "direction", "scan")
 
 # For each tool that the config may point at, the files that its folder must hold.
 TOOL_FILES = {
@@ -144,6 +144,8 @@ def _broken_references(config: Config) -> Iterator[str]:
             yield f"`controls.{name}.like`: there is no experiment `{control['like']}`"
         if name in config["experiments"]:
             yield f"`{name}` is both an experiment and a control"
+    if "best" in config and config["folds"] < 3:
+        yield "`best` needs at least 3 `folds`, as it nests one cross-validation in another"
     for dataset in config["datasets"].keys() & {"language_model", "study", *TASKS}:
         yield f"`{dataset}` cannot be the name of a dataset"
 

@@ -1,0 +1,59 @@
+# Needs corpora of document pairs. Makes the aligner's model, and its scores on pairs that it has not seen.
+
+if "alignment" in config:
+    ALIGNMENT = config["alignment"]["corpora"]
+    TEST_SETS, FOLDED_SETS = (
+        {name: corpus for name, corpus in ALIGNMENT[kind].items() if is_available(corpus)}
+        for kind in ("test", "out_of_fold")
+    )
+    TAUGHT = [*ALIGNMENT["training"], *FOLDED_SETS.values()]
+    TASK_RECORDS += [f"alignment.{name}" for name in ("training", *TEST_SETS, *FOLDED_SETS)]
+
+    rule alignment_training:
+        input:
+            corpora=[corpus_file(name) for name in TAUGHT],
+        output:
+            model="data/models/alignment.npz",
+            record="records/alignment.training.json",
+        log:
+            "logs/alignment/training.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("alignment_training", names=TAUGHT, study=config["study"], seed=config["seed"]),
+            files=files,
+        shell:
+            STEP
+
+    rule alignment_test:
+        input:
+            corpus=lambda w: corpus_file(TEST_SETS[w.pairs]),
+            model="data/models/alignment.npz",
+        output:
+            record="records/alignment.{pairs}.json",
+        log:
+            "logs/alignment/{pairs}.log",
+        wildcard_constraints:
+            pairs=one_of(TEST_SETS),
+        conda:
+            "environment.yaml"
+        params:
+            step=step("alignment_scores", lambda w: {"name": TEST_SETS[w.pairs]}),
+            files=files,
+        shell:
+            STEP
+
+    use rule alignment_test as alignment_out_of_fold with:
+        input:
+            corpus=lambda w: corpus_file(FOLDED_SETS[w.pairs]),
+            background=[corpus_file(name) for name in ALIGNMENT["training"]],
+        wildcard_constraints:
+            pairs=one_of(FOLDED_SETS),
+        params:
+            step=step(
+                "alignment_scores",
+                lambda w: {"name": FOLDED_SETS[w.pairs], "training": ALIGNMENT["training"]},
+                folds=config["alignment"]["folds"],
+                seed=config["seed"],
+            ),
+            files=files,
