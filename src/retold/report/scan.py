@@ -24,6 +24,7 @@ def sections(study: Study) -> list[Section]:
     )
     clean = (
         "Held-out clean documents, whole and in excerpts; at most 2% of their text may be marked. "
+        "`clumsy` has random slips all through, and `sotu` is State of the Union addresses. "
         "Documents that could not be judged are left out of the shares."
     )
     kept = "Scanning as a first-stage filter: a lower threshold keeps more text, and more of the cases."

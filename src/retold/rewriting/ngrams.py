@@ -119,7 +119,7 @@ class Ngrams:
         return cls(words, Table.from_arrays(arrays, f"{name}_bigrams", 1), int(arrays[f"{name}_total"]))
 
     def _shares(self, counts: Values) -> Values:
-        return np.maximum(counts, _UNSEEN_COUNT) / np.float32(max(self.total, 1))
+        return np.divide(np.maximum(counts, _UNSEEN_COUNT), max(self.total, 1), dtype=np.float32)
 
 
 def count_ngrams(

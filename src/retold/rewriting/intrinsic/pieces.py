@@ -16,6 +16,8 @@ from retold.rewriting.intrinsic.prose import LEAST_STOPWORDS
 _STRETCH_FEATURES = TRAITS + 3 * FLUENCY_TRAITS + 31
 FIRST_FEATURES = 2 * _STRETCH_FEATURES + FLUENCY_TRAITS + 1
 LATER_FEATURES = FIRST_FEATURES + _STRETCH_FEATURES + 26
+OWN_LOGIT = FIRST_FEATURES + 2
+"""Which of the later features is the earlier opinion of the piece itself."""
 
 _NO_SEAM, _NEVER = -10, -np.inf
 _SURE = 6

@@ -15,6 +15,9 @@ LEAST_STOPWORDS = 0.17
 
 _BLOCK_TOKENS = 100
 _LEAST_PROSE = 0.4
+_FEWEST_KINDS = 10  # of stopword: Dutch and German share a few common ones with English
+_LONGEST_MEAN_WORD = 12
+_NOT_PROSE = "most of it is not English prose"
 
 
 def stopwords(tokens: Tokens) -> NDArray[np.bool_]:
@@ -23,12 +26,17 @@ def stopwords(tokens: Tokens) -> NDArray[np.bool_]:
 
 def obstacle(tokens: Tokens) -> str | None:
     """Why the document cannot be judged, if it cannot."""
-    count = np.count_nonzero(tokens.letters)
+    count = int(np.count_nonzero(tokens.letters))
+    if count < FEWEST_WORDS and tokens.letters.sum() > _LONGEST_MEAN_WORD * max(count, FEWEST_WORDS // 10):
+        return _NOT_PROSE  # a script without spaces
     if count < FEWEST_WORDS:
         return f"too short: it has {count} of the {FEWEST_WORDS} words that are needed"
-    blocks = np.array_split(stopwords(tokens), len(tokens) // _BLOCK_TOKENS)
+    found = stopwords(tokens)
+    if len(np.unique(tokens.hashes[found])) < _FEWEST_KINDS:
+        return _NOT_PROSE
+    blocks = np.array_split(found, len(tokens) // _BLOCK_TOKENS)
     if np.mean([block.mean() >= LEAST_STOPWORDS for block in blocks]) < _LEAST_PROSE:
-        return "most of it is not English prose"
+        return _NOT_PROSE
     return None
 
 

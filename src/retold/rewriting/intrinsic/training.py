@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from retold.reuse.alignment.network import Network, Schedule, fit_judge
 from retold.rewriting.intrinsic.language import Language
 from retold.rewriting.intrinsic.marking import Scores, characters
 from retold.rewriting.intrinsic.model import Model, opinions
-from retold.rewriting.intrinsic.pieces import Pieces, cut_up
+from retold.rewriting.intrinsic.pieces import LATER_FEATURES, OWN_LOGIT, Pieces, cut_up
 from retold.rewriting.intrinsic.planting import Example
 from retold.rewriting.intrinsic.profile import Matrix, Profile, profile
 from retold.rewriting.intrinsic.prose import obstacle
@@ -22,10 +23,23 @@ from retold.rewriting.intrinsic.tokens import tokenise
 FOLDS = 4
 # Half of the 2% that is promised, since a few miscellanies hold most false marks and samples of them vary.
 CLEAN_SHARE = 0.01
-THRESHOLDS = (0.9, 0.92, 0.94, 0.96, 0.97, 0.98, 0.99, 0.995, 0.999, 0.9999)
 
-_CUTTER, _JUDGE = Schedule(48, 12, 0.15), Schedule(32, 10, 0.2)
+_THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.96, 0.97, 0.98, 0.99, 0.995, 0.999, 0.9999)
+_CUTTER = Schedule(48, 12, 0.15)
 _PLAIN_EDGES_KEPT = 0.2
+
+
+class _Recipe(NamedTuple):
+    schedule: Schedule
+    carried: float
+    """How much of the judge's logit is simply that of the judge before."""
+    least_threshold: float
+    """A margin for genres that no example shows."""
+
+
+_ANEW = _Recipe(Schedule(32, 10, 0.2), 0.0, 0.9)
+# A few hundred pairs are soon learnt by heart, so this judge is small and is held back by the one before.
+_ADAPTING = _Recipe(Schedule(16, 2, 1.0), 0.25, 0.5)
 
 
 @dataclass(frozen=True)
@@ -37,33 +51,64 @@ class Training:
     """Each example's, by judges that did not train on its group."""
 
 
+@dataclass(frozen=True)
+class _Material:
+    examples: list[Example]
+    pieces: list[Pieces]
+    folds: NDArray[np.int64]
+    random: np.random.Generator
+
+    def fit(self, features: list[Matrix], recipe: _Recipe) -> tuple[Network, list[Matrix]]:
+        """The mean of the folds' networks, and each example's logits by the one that did not see it."""
+        rows = np.concatenate(features)
+        targets = np.concatenate(list(map(_foreign_shares, self.examples, self.pieces)))
+        prose = np.concatenate([each.prose for each in self.pieces])
+        fold_of = self.folds.repeat(list(map(len, self.pieces)))
+        seen = (prose & (fold_of != fold) for fold in range(FOLDS))
+        networks = [fit_judge(rows[chosen], targets[chosen], recipe.schedule, self.random) for chosen in seen]
+        if recipe.carried:
+            networks = [_blend([each, _echo()], [1 - recipe.carried, recipe.carried]) for each in networks]
+        logits = map(Pieces.judged, self.pieces, (networks[fold] for fold in self.folds), features)
+        return _blend(networks, [1 / FOLDS] * FOLDS), list(logits)
+
+    def add_judge(self, model: Model, logits: list[Matrix], recipe: _Recipe) -> Training:
+        """The threshold is the lowest at which every collection of clean examples keeps to `CLEAN_SHARE`."""
+        judge, logits = self.fit(list(map(Pieces.later_features, self.pieces, logits)), recipe)
+        scores = list(map(Scores.of, self.pieces, logits))
+        for threshold in _THRESHOLDS[_THRESHOLDS.index(recipe.least_threshold) :]:
+            if _worst_clean_share(self.examples, scores, threshold) <= CLEAN_SHARE:
+                model = replace(model, judges=(*model.judges, judge), threshold=threshold)
+                return Training(model, self.examples, scores)
+        raise RetoldError(
+            f"no threshold marks less than {CLEAN_SHARE:.0%} of the clean text: is it all clean?"
+        )
+
+
 def train(examples: Iterable[Example], language: Language, seed: int) -> Training:
     random = np.random.default_rng(seed)
     kept, documents = _profiles(examples, language)
     cutter = _fit_cutter(kept, documents, random)
-    pieces, folds = [cut_up(document, cutter) for document in documents], _folds(kept, random)
-    first, logits = _fit_round(kept, pieces, [each.first_features for each in pieces], folds, random)
-    return _add_round(
-        Model(language, cutter, (first,), THRESHOLDS[0], {}), kept, pieces, logits, folds, random
-    )
+    material = _Material(kept, [cut_up(each, cutter) for each in documents], _folds(kept, random), random)
+    first, logits = material.fit([each.first_features for each in material.pieces], _ANEW)
+    return material.add_judge(Model(language, cutter, (first,), _ANEW.least_threshold, {}), logits, _ANEW)
 
 
 def adapt(model: Model, examples: Iterable[Example], seed: int) -> Training:
-    """Add a judge who starts from the model's opinions, which takes far fewer examples than training anew."""
+    """Add a judge that starts from the model's opinions, which takes far fewer examples than training anew."""
     random = np.random.default_rng(seed)
     kept, documents = _profiles(examples, model.language)
-    pieces = [cut_up(document, model.cutter) for document in documents]
-    logits = [opinions(each, model.judges) for each in pieces]
-    return _add_round(model, kept, pieces, logits, _folds(kept, random), random)
+    material = _Material(
+        kept, [cut_up(each, model.cutter) for each in documents], _folds(kept, random), random
+    )
+    return material.add_judge(model, [opinions(each, model.judges) for each in material.pieces], _ADAPTING)
 
 
-def clean_shares(examples: Sequence[Example], scores: Sequence[Scores], threshold: float) -> dict[str, float]:
-    """For each collection, the share of its clean examples' characters that is marked."""
+def _worst_clean_share(examples: Sequence[Example], scores: Sequence[Scores], threshold: float) -> float:
     totals: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(2))
     for example, scored in zip(examples, scores, strict=True):
         if not example.spans:
             totals[example.collection] += characters(scored.marks(threshold)), len(example.text)
-    return {name: float(marked / length) for name, (marked, length) in totals.items()}
+    return max(marked / length for marked, length in totals.values())
 
 
 def _profiles(examples: Iterable[Example], language: Language) -> tuple[list[Example], list[Profile]]:
@@ -99,42 +144,20 @@ def _fit_cutter(examples: list[Example], documents: list[Profile], random: np.ra
     return fit_judge(np.concatenate(rows), np.concatenate(targets, dtype=np.float32), _CUTTER, random)
 
 
-def _add_round(
-    model: Model,
-    examples: list[Example],
-    pieces: list[Pieces],
-    logits: list[Matrix],
-    folds: NDArray[np.int64],
-    random: np.random.Generator,
-) -> Training:
-    """The threshold is the lowest at which every collection of clean examples keeps to `CLEAN_SHARE`."""
-    judge, logits = _fit_round(
-        examples, pieces, list(map(Pieces.later_features, pieces, logits)), folds, random
+def _blend(networks: list[Network], weights: list[float]) -> Network:
+    """One network whose logit is the weighted sum of theirs."""
+    outputs = [each.output * np.float32(weight) for each, weight in zip(networks, weights, strict=True)]
+    bias = np.sum([output[-1:] for output in outputs], axis=0)
+    return Network(
+        np.vstack([each.hidden for each in networks]), np.hstack([*(o[:-1] for o in outputs), bias])
     )
-    scores = list(map(Scores.of, pieces, logits))
-    for threshold in THRESHOLDS:
-        if max(clean_shares(examples, scores, threshold).values()) <= CLEAN_SHARE:
-            return Training(
-                replace(model, judges=(*model.judges, judge), threshold=threshold), examples, scores
-            )
-    raise RetoldError(f"no threshold marks less than {CLEAN_SHARE:.0%} of the clean text: is it all clean?")
 
 
-def _fit_round(
-    examples: list[Example],
-    pieces: list[Pieces],
-    features: list[Matrix],
-    folds: NDArray[np.int64],
-    random: np.random.Generator,
-) -> tuple[Network, list[Matrix]]:
-    """The mean of the folds' networks, and each example's logits by the one that did not see it."""
-    rows, targets = np.concatenate(features), np.concatenate(list(map(_foreign_shares, examples, pieces)))
-    prose, fold_of = np.concatenate([each.prose for each in pieces]), folds.repeat(list(map(len, pieces)))
-    seen = (prose & (fold_of != fold) for fold in range(FOLDS))
-    networks = [fit_judge(rows[chosen], targets[chosen], _JUDGE, random) for chosen in seen]
-    hidden, output = map(np.stack, zip(*networks, strict=True))
-    mean = Network(np.concatenate(hidden), np.append(output[:, :-1], output[:, -1].sum()) / np.float32(FOLDS))
-    return mean, list(map(Pieces.judged, pieces, (networks[fold] for fold in folds), features))
+def _echo() -> Network:
+    """A judge that repeats the one before it."""
+    hidden = np.zeros((2, LATER_FEATURES + 1), np.float32)
+    hidden[:, OWN_LOGIT] = 1, -1
+    return Network(hidden, np.array([1, -1, 0], np.float32))
 
 
 def _foreign_shares(example: Example, pieces: Pieces) -> Matrix:
