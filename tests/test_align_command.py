@@ -66,6 +66,13 @@ def test_bad_arguments_are_named(corpus, capsys, name, content, message):
     assert message in capsys.readouterr().err
 
 
+def test_the_threshold_is_checked_and_applied(corpus, capsys):
+    assert run(corpus, "--threshold", "40") == 1
+    assert "at most 1, not 40" in capsys.readouterr().err
+    assert run(corpus, "--threshold", "1") == 0
+    assert detected(corpus, "x-a.xml") == []
+
+
 def test_a_missing_folder_is_named_once(corpus, capsys):
     (corpus / "src").rename(corpus / "sources")
     assert run(corpus) == 1

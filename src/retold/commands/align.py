@@ -20,6 +20,9 @@ def add(commands: Commands) -> None:
     parser.add_argument("sources", metavar="SRC_DIR", type=Path, help="the folder of sources")
     parser.add_argument("texts", metavar="SUSP_DIR", type=Path, help="the folder of suspicious documents")
     parser.add_argument("output", metavar="OUT_DIR", type=Path, help="where to write; made if missing")
+    parser.add_argument(
+        "--threshold", metavar="SCORE", type=float, help="the least score to report, up to 1 (default: 0.4)"
+    )
     parser.add_argument("--model", metavar="FILE", type=Path, help="a trained model (default: the package's)")
     parser.add_argument(
         "--workers", metavar="N", type=positive, help="processes (default: one for each core)"
@@ -28,10 +31,12 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from retold.reuse.alignment.aligner import THRESHOLD
     from retold.reuse.alignment.batch import Job
     from retold.reuse.alignment.model import SHIPPED, load_model
 
-    job = Job(options.sources, options.texts, options.output, load_model(options.model or SHIPPED))
+    threshold = THRESHOLD if options.threshold is None else options.threshold
+    job = Job(options.sources, options.texts, options.output, load_model(options.model or SHIPPED), threshold)
     problems = job.run(options.pairs, options.workers)
     for problem in problems:
         complain(problem)

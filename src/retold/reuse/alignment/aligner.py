@@ -39,9 +39,13 @@ def align(
 
     Offsets index both strings as they were given. A higher `threshold` gives fewer and surer passages.
     """
+    check_threshold(threshold)
+    return align_readings(read(text), read(source), model or shipped_model(), threshold)
+
+
+def check_threshold(threshold: float) -> None:
     if not 0 < threshold <= 1:
         raise RetoldError(f"the threshold must be above 0 and at most 1, not {threshold}")
-    return align_readings(read(text), read(source), model or shipped_model(), threshold)
 
 
 def align_readings(

@@ -13,7 +13,7 @@ from retold.corpora.pan_pairs import annotation_name, read_pair_names
 from retold.corpora.pan_xml import write_annotation
 from retold.errors import RetoldError
 from retold.formats.plain import read_text
-from retold.reuse.alignment.aligner import align_readings, as_cases
+from retold.reuse.alignment.aligner import THRESHOLD, align_readings, as_cases, check_threshold
 from retold.reuse.alignment.model import Model
 from retold.reuse.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read
 
@@ -27,9 +27,11 @@ class Job:
     texts: Path
     output: Path
     model: Model
+    threshold: float = THRESHOLD
 
     def run(self, pairs: Path, workers: int | None = None) -> list[str]:
         """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
+        check_threshold(self.threshold)
         names = sorted(read_pair_names(pairs))
         for folder in (self.sources, self.texts):
             if not folder.is_dir():
@@ -58,7 +60,8 @@ class Job:
         for name, source_name in names:
             try:
                 text, source = reading_of(self.texts / name), reading_of(self.sources / source_name)
-                cases = as_cases(align_readings(text, source, self.model), name, source_name)
+                passages = align_readings(text, source, self.model, self.threshold)
+                cases = as_cases(passages, name, source_name)
                 _write(self.output / annotation_name(name, source_name), name, cases)
             except RetoldError as error:
                 problems.append(f"{error}; the pair {name} {source_name} was not aligned")
