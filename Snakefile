@@ -16,6 +16,7 @@ include: "rules/experiments.smk"
 include: "rules/best.smk"
 include: "rules/neighbours.smk"
 include: "rules/alignment.smk"
+include: "rules/scan.smk"
 include: "rules/report.smk"
 
 

@@ -10,6 +10,11 @@ $defs:
   limit: {type: [integer, "null"], minimum: 1}
   path: {type: [string, "null"], minLength: 1}
   share: {type: number, exclusiveMinimum: 0, maximum: 1}
+  some_corpora:
+    type: object
+    additionalProperties: false
+    required: [corpora]
+    properties: {corpora: {$ref: "#/$defs/names"}}
   checksums:
     type: object
     minProperties: 1
@@ -193,6 +198,45 @@ properties:
           training: {$ref: "#/$defs/names"}
           test: {$ref: "#/$defs/sets"}
           out_of_fold: {$ref: "#/$defs/sets"}
+
+  scan:
+    type: object
+    additionalProperties: false
+    required: [cases, rewrites, clean, unseen, annotated, language, sizes]
+    properties:
+      cases:
+        type: object
+        additionalProperties: false
+        required: [corpus, last_development]
+        properties: {corpus: {$ref: "#/$defs/name"}, last_development: {$ref: "#/$defs/count"}}
+      rewrites:
+        type: object
+        additionalProperties: false
+        required: [corpus]
+        properties: {corpus: {$ref: "#/$defs/name"}}
+      clean: {$ref: "#/$defs/some_corpora"}
+      unseen: {$ref: "#/$defs/some_corpora"}
+      annotated: {$ref: "#/$defs/some_corpora"}
+      language:
+        type: object
+        additionalProperties: false
+        required: [corpora, tokens]
+        properties: {corpora: {$ref: "#/$defs/names", minItems: 1}, tokens: {$ref: "#/$defs/count"}}
+      sizes:
+        type: object
+        additionalProperties: false
+        required: [documents, characters, excerpts, planted]
+        properties:
+          documents: {$ref: "#/$defs/count"}
+          characters: {$ref: "#/$defs/count"}
+          planted: {$ref: "#/$defs/count"}
+          excerpts:
+            type: array
+            items:
+              type: object
+              additionalProperties: false
+              required: [words, count]
+              properties: {words: {$ref: "#/$defs/count"}, count: {$ref: "#/$defs/count"}}
 
   corpora:
     type: object

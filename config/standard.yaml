@@ -10,6 +10,21 @@ best: {learning_curve: [0.1, 0.3]}  # shares of the training pairs
 # Each suspicious document is compared with its true sources and `others` more. All are cut to `max_words`.
 neighbours: {corpus: pan-pc-09, documents: 120, others: 4, max_words: 5000}
 
+scan:
+  # Development documents: those with cases up to this number, and the odd-numbered clean ones.
+  cases: {corpus: pan-pc-09, last_development: 750}
+  rewrites: {corpus: webis-cpc-11}  # its paraphrases are planted in clean documents
+  clean: {corpora: [pan-pc-09, pan-pc-11, webis-cpc-11, pan13-training, pan25]}  # half trained on, half held out
+  unseen: {corpora: [pan13-test, short-answers]}  # clean documents that are only reported on
+  annotated: {corpora: [pan-pc-11-intrinsic]}     # cases that are only reported on
+  language: {corpora: [pan-pc-11, pan-pc-09], tokens: 25000000}  # for the n-grams, at most
+  # For each collection of clean documents, on each side.
+  sizes:
+    documents: 200
+    characters: 30000000  # in whole documents
+    excerpts: [{words: 200, count: 200}, {words: 600, count: 150}, {words: 2000, count: 100}]
+    planted: 200
+
 controls:
   papers_twelve:
     like: ripper_preselected
@@ -53,7 +68,8 @@ explanations:
     text: >-
       These cases are PAN-PC-09's, not the paper's, and two in three are only lightly obfuscated. On the heavily
       obfuscated ones every learner closes about half of its gap or more. Letting the language models read
-      the overlapping documents, as exclusion by file name can, brings RIPPER within 3 points of the paper.
+      the overlapping documents, some of which exclusion by file name would miss, then brings RIPPER within
+      3 points of the paper.
   - cells: [simulated.tree_kernel]
     controls: [small_tree, small_tree_words, small_tree_cost, short_tree]
     text: >-

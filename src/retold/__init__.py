@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING, Any
 from retold.errors import RetoldError
 
 if TYPE_CHECKING:
+    from retold.assess.scan import Scan, scan
     from retold.reuse.alignment.aligner import Passage, align
+    from retold.rewriting.intrinsic.marking import Mark
 
-__all__ = ["Passage", "RetoldError", "align"]
+__all__ = ["Mark", "Passage", "RetoldError", "Scan", "align", "scan"]
 
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
-_HOMES = dict.fromkeys(["Passage", "align"], "retold.reuse.alignment.aligner")
+_MODULES = {
+    "retold.assess.scan": ["Scan", "scan"],
+    "retold.reuse.alignment.aligner": ["Passage", "align"],
+    "retold.rewriting.intrinsic.marking": ["Mark"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:

@@ -82,8 +82,8 @@ def table_1(study: Study) -> Section:
                     row[f"{column}, paper"] = Number(theirs[index], style=",g")
             rows.append(row)
     note = (
-        "A word is a run of letters or digits. The paper's “average lengths” are the midpoints of its least and "
-        "most, not means, so that column cannot match."
+        "A word is a run of letters or digits; the paper does not say how it counted. Its “average lengths” are "
+        "the midpoints of its least and most, not means, so that column cannot match."
     )
     return Section("Table 1: the datasets", [Table("table1", rows), note])
 
