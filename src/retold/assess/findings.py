@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from retold.assess.direction import Direction
+from retold.reuse.wording import Wording
 
-Wording = Literal["verbatim", "light", "heavy"]
 Kind = Literal["ignored", "references", "quotation", "boilerplate"]
 
 DISCOUNTED: tuple[Kind, ...] = ("ignored", "references", "quotation")

@@ -1,0 +1,1 @@
+"""A stored index of sources, and the search in it for what a document may have taken from them."""
