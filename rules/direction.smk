@@ -170,7 +170,7 @@ if len(DIRECTION_SETS) > 1:
             step=step(
                 "direction_paper",
                 top=DIRECTION["paper_features"],
-                settings=config["svm_rank"],
+                ranker=config["svm_rank"],
                 seed=config["seed"],
             ),
             files=files,

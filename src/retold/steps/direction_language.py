@@ -13,7 +13,7 @@ from retold.rewriting.direction.language import Language
 from retold.rewriting.ngrams import Hashes, Ngrams, Table, _bigrams, _halves, count_ngrams
 from retold.text.words import words
 
-_KIND, _FORMAT = "the language of direction models", 1
+KIND, FORMAT = "the language of direction models", 1
 _BATCH_CHARACTERS = 4_000_000
 # SymSpell's lists, with what brings both to the counts of a text of 50 million words.
 _WORDS, _WORD_SCALE = "symspellpy/frequency_dictionary_en_82_765.txt", 1e4
@@ -22,12 +22,12 @@ _BIGRAMS, _BIGRAM_SCALE = "symspellpy/frequency_bigramdictionary_en_243_342.txt"
 
 def run(*, text: Path, most_words: int, most_bigrams: int, language: Path) -> Record:
     books, web = count_ngrams(_batches(text), most_words, most_bigrams), _web()
-    write_weights(language, _KIND, _FORMAT, {}, Language(books, web).arrays())
+    write_weights(language, KIND, FORMAT, {}, Language(books, web).arrays())
     return Record({"words": books.total, "bigrams": len(books.bigrams.keys)})
 
 
 def read_language(path: Path) -> Language:
-    with read_weights(path, _KIND, _FORMAT) as (_, arrays):
+    with read_weights(path, KIND, FORMAT) as (_, arrays):
         return Language.from_arrays(arrays)
 
 

@@ -13,15 +13,13 @@ from retold.rewriting.ranker import SvmRank
 from retold.steps.direction_common import share
 
 
-def run(*, segments: Path, features: Path, top: int, settings: dict[str, Any], seed: int) -> Record:
+def run(*, segments: Path, features: Path, top: int, ranker: dict[str, Any], seed: int) -> Record:
     rows, table = pd.read_parquet(segments), pd.read_parquet(features)
     tests = rows[rows["held_out"]]
 
     def accuracies(taught: pd.Series) -> dict[str, Any]:
         training = rows[taught & ~rows["held_out"]]
-        model = Pipeline(
-            [("select", InformationGain(top)), ("learn", SvmRank(**settings, random_state=seed))]
-        )
+        model = Pipeline([("select", InformationGain(top)), ("learn", SvmRank(**ranker, random_state=seed))])
         model.fit(table.loc[training.index], training["rewritten"])
         judged = judge_order(tests, model.decision_function(table.loc[tests.index]))
         return {name: share(part["right"], part["group"]) for name, part in judged.groupby("set")}

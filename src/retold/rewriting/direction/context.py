@@ -10,7 +10,7 @@ from retold.rewriting.direction.measures import Side, mean
 from retold.rewriting.direction.version import Bag, Version
 from retold.text.words import shingles, words
 
-FITS = 3
+FITS = 2
 NEARBY_WORDS = 1000
 LEAST_WORDS = 50
 _RUN = 5
@@ -32,10 +32,13 @@ def surroundings(version: Version, document: str) -> Bag:
 
 
 def fit(side: Side, around: Bag) -> list[float]:
-    """How much likelier the document makes the shared terms, this version's own terms, and its function words."""
+    """How much likelier the document makes the terms, and the function words, that both versions have.
+
+    The others tell nothing, as a rewriter who wrote the document chose them.
+    """
     own, size = side.own, len(around.tokens)
     expected = np.exp2(-own.rarity.clip(max=16))
     gain = np.log((around.counts_of(own.stems) / expected + _PRIOR_WORDS) / (size + _PRIOR_WORDS))
     once = 1 / own.stems.repeats
-    classes = side.kept_terms, own.content & side.new_stem, ~own.content
+    classes = side.kept_terms, side.kept & ~own.content
     return [mean(gain, once * chosen) for chosen in classes]

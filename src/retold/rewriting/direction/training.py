@@ -18,8 +18,8 @@ from retold.rewriting.direction.measures import GENERAL, GENERAL_SIGNS
 from retold.rewriting.direction.model import Model, Weighing
 from retold.rewriting.direction.specialists import GATES, VIEW_SIGNS, VIEWS, Specialists, fit_specialist
 
-# A smaller set informs the general rule and the gates, but gets no specialist.
-SPECIALIST_PAIRS = 40
+# Beside others, a smaller set informs the general rule and the gates, but gets no specialist.
+_SPECIALIST_PAIRS = 40
 _FOLDS = 4
 # Every set weighs as much as this many pairs, but one of fewer than `_SMALL_SET` weighs less.
 _SET_WEIGHT, _SMALL_SET = 500, 100
@@ -54,7 +54,7 @@ class Trainer:
         self._fits = np.array([pair.fits for pair in pairs])
         self._specialists, self._views = {}, {}
         for name, each in sets.items():
-            if len(each.pairs) < SPECIALIST_PAIRS:
+            if len(sets) > 1 and len(each.pairs) < _SPECIALIST_PAIRS:
                 continue
             random = np.random.default_rng([seed, zlib.crc32(name.encode())])
             specialist, unseen = fit_specialist(each.pairs, _folds(each, random), random)

@@ -1,5 +1,7 @@
 """The words and patterns that one version has and the other lacks, hashed, and a linear model of them."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -18,7 +20,7 @@ _PRIOR_PATTERNS = 20
 _EPOCHS, _RATE, _DAMPING = 4, 0.25, 0.001
 
 
-def slots_of(family: int, *columns: Hashes) -> Slots:
+def slots_of(family: int, *columns: NDArray[Any]) -> Slots:
     mixed = columns[0] + np.uint64(family << 40)
     for column in columns[1:]:
         mixed = (mixed ^ mixed >> np.uint64(29)) * _MIXER + column
@@ -36,7 +38,7 @@ def patterns(side: Side) -> Slots:
     fine = np.where(own.rarity < _COMMON, word, np.where(own.plain, own.endings, shape))
     coarse = np.where(own.rarity < _COMMONEST, word, shape + (own.rarity < _COMMON) * np.uint64(4))
     # 0 for a word that the other has as often, and then for one used more, in another form, or not at all.
-    novelty = np.sum([side.surplus > 0, side.new, side.new_stem], axis=0, dtype=np.uint64)
+    novelty = np.stack([side.surplus > 0, side.new, side.new_stem]).sum(axis=0).astype(np.uint64)
     families = (
         word_slots(word)[side.surplus > 0],
         slots_of(1, word[:-1], mark[1:], word[1:])[pair],
