@@ -1,6 +1,6 @@
 """Would sentence embeddings tell reused sentences from the rest better than words do?
 
-pip install onnxruntime tokenizers huggingface_hub
+pip install onnxruntime "tokenizers>=1" huggingface_hub
 python benchmarks/alignment_embeddings.py PAN13_TRAINING PAN25 PAN25_TRUTH
 
 The aligner is trained without the sampled pairs' documents. Logistic regressions, cross-validated by pair,
@@ -24,7 +24,7 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from retold.corpora.pan_pairs import Pair, read_pairs
 from retold.reuse.alignment.aligner import align
@@ -41,15 +41,15 @@ NEIGHBOURHOODS = (1, 3, 7)
 
 class Encoder:
     def __init__(self) -> None:
-        self.tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
-        self.tokenizer.enable_truncation(MOST_TOKENS)
-        self.tokenizer.no_padding()
+        tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
+        tokenizer.truncation, tokenizer.padding = Truncation(max_length=MOST_TOKENS), None
+        self.tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self.session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"), options)
 
     def __call__(self, sentence: str) -> NDArray[np.float32]:
-        ids = np.array([self.tokenizer.encode(sentence).ids])
+        ids = np.array([self.tokenizer.encode(sentence).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self.session.run(None, inputs)[0][0].mean(axis=0)
         return vector / np.linalg.norm(vector)
