@@ -37,7 +37,8 @@ def score(cases: Iterable[Case], detections: Iterable[Case]) -> Scores:
     counts = [len(hits) for hits in found.values() if hits]
     granularity = sum(counts) / len(counts) if counts else 1.0
     if not found or not claimed:
-        measures = _measures(*[float(not found and not claimed)] * 2, granularity)
+        agreement = float(not found and not claimed)
+        measures = _measures(agreement, agreement, granularity)
         return Scores(measures, measures, len(found), len(claimed))
     correct = _characters(_common(case, hit) for case, hits in found.items() for hit in hits)
     return Scores(

@@ -64,7 +64,7 @@ def _score_links(
     keys, rarity, split, count = joint.keys, joint.rarity, joint.limits[1], 0
     for here in range(split, len(levels)):
         level, first = levels[here], count
-        there = np.int64(keys[level, here] if level >= STEM else split)
+        there: int = keys[level, here] if level >= STEM else split
         # The source's last word and the text's first are no bigram, and have no count.
         while there < split - level and level >= STEM:
             best, previous = 0.0, -1
@@ -80,7 +80,7 @@ def _score_links(
             scores[count] = best + _GAIN * min(rarity[here], rarity[there]) + _BIGRAM_GAIN * paired
             links[count, _HERE], links[count, _THERE], links[count, _PREVIOUS] = here, there, previous
             count += 1
-            there = np.int64(following[level, there])
+            there = following[level, there]
         for link in range(first, count):
             cell = links[link, _THERE] // _CELL
             age = here - links[cells[cell], _HERE] if cells[cell] >= 0 else _LONGEST_STEP

@@ -27,10 +27,10 @@ def describe(joint: Joint, spans: Spans, summaries: NDArray[np.bool_]) -> NDArra
     for row, span, is_summary in zip(rows, spans.tolist(), summaries.tolist(), strict=True):
         sides = span[:2], span[2:]
         for side in (SOURCE, TEXT):
-            (start, stop), other = sides[side], sides[1 - side]
+            (start, stop), (first, last) = sides[side], sides[1 - side]
             floor, ceiling = max(limits[side], start - _FLANK), min(limits[side + 1], stop + _FLANK)
-            channels = profile(joint, floor, ceiling, start, stop, *other)
-            _describe_side(joint, side, floor, start, stop, *other, channels, row[side * _PER_SIDE :])
+            channels = profile(joint, floor, ceiling, start, stop, first, last)
+            _describe_side(joint, side, floor, start, stop, first, last, channels, row[side * _PER_SIDE :])
         elsewhere = min(1, (total - np.count_nonzero(chained[span[2] : span[3]])) / _MUCH_CHAINED)
         row[-3:] = np.log((span[3] - span[2]) / (span[1] - span[0])), is_summary, elsewhere
     return rows

@@ -72,7 +72,7 @@ def join(text: Reading, source: Reading, lexicon: Lexicon) -> Joint:
         keys=keys,
         totals=totals,
         chance=chance,
-        rarity=np.log1p(0.02 / (chance + 1e-5)) / 7,
+        rarity=np.divide(np.log1p(0.02 / (chance + 1e-5)), 7),
         letters=np.append(0, lengths).cumsum(dtype=np.int32),
         familiar=known > _FAMILIAR_RATE,
         cues=np.concatenate([source.cues, text.cues]),

@@ -28,7 +28,8 @@ def merge(pieces: list[Piece], unshared: NDArray[np.int64]) -> list[Piece]:
     Scanned Documents", with the two documents as its axes. `unshared` is the running count of words that
     lie in no phrase of the other document. Only those widen a gap.
     """
-    blocks, pending = [], [pieces] if pieces else []
+    blocks: list[Piece] = []
+    pending = [pieces] if pieces else []
     while pending:
         group = pending.pop()
         parts = _cut(group, SOURCE, unshared)

@@ -69,7 +69,7 @@ def _sigmoid(logits: Matrix) -> Matrix:
 def _softmax(logits: Matrix, sizes: NDArray[np.int64]) -> Matrix:
     starts = sizes.cumsum() - sizes
     odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(sizes))
-    return odds / np.add.reduceat(odds, starts).repeat(sizes)
+    return np.divide(odds, np.add.reduceat(odds, starts).repeat(sizes))
 
 
 def _fit(

@@ -26,7 +26,8 @@ def find_summary(joint: Joint) -> Spans:
     if split <= _LONGEST_SOURCE:
         scores = np.empty(size - split, np.float32)
         likelihoods(joint, split, size, 0, split, scores)
-        start, stop, likelihood = best_stretch(scores - _TOLL, len(scores))
+        scores -= _TOLL
+        start, stop, likelihood = best_stretch(scores, len(scores))
         short = _FEWEST_WORDS <= stop - start <= _LARGEST_SHARE * min(split, size - split)
         if short and likelihood >= _LEAST_LIKELIHOOD:
             return np.array([[0, split, split + start, split + stop]])

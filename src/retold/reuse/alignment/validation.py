@@ -16,7 +16,8 @@ def out_of_fold(
     Pairs that share a text or a source stay in one fold.
     """
     groups = connected_groups(len(pairs), [[pair.text for pair in pairs], [pair.source for pair in pairs]])
-    fold_of, outcomes = assign_folds(groups, folds, seed).tolist(), {}
+    fold_of = assign_folds(groups, folds, seed).tolist()
+    outcomes: dict[int, Outcome] = {}
     for fold in range(folds):
         held = {number: pair for number, pair in enumerate(pairs) if fold_of[number] == fold}
         model = train([*background, *(pair for number, pair in enumerate(pairs) if number not in held)], seed)
