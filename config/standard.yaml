@@ -10,6 +10,13 @@ best: {learning_curve: [0.1, 0.3]}  # shares of the training pairs
 # Each suspicious document is compared with its true sources and `others` more. All are cut to `max_words`.
 neighbours: {corpus: pan-pc-09, documents: 120, others: 4, max_words: 5000}
 
+alignment:
+  corpora:
+    training: [pan13-training]
+    test: {pan13_test: pan13-test}
+    out_of_fold: {pan25: pan25}  # also trained on, so each pair is scored by a model that lacks it
+  folds: 5
+
 scan:
   # Development documents: those with cases up to this number, and the odd-numbered clean ones.
   cases: {corpus: pan-pc-09, last_development: 750}
