@@ -1,0 +1,34 @@
+"""Whether extracted text is writing, or the noise that a font without a character map gives."""
+
+import re
+import unicodedata
+
+_MIN_CHARACTERS = 40
+_MAX_UNMAPPED_SHARE = 0.1
+_MIN_ALPHANUMERIC_SHARE = 0.4
+_MIN_SAYABLE_SHARE = 0.6
+
+_UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd■□]")
+_FILLER = re.compile(r"[\s._·…-]+")  # with the leaders of forms and tables of contents
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_LATIN = re.compile(r"[A-Za-zß-öø-ɏ]+")
+_SAYABLE = re.compile(r"(?=.*[aeiouyæøœı])(?!.*[^aeiouyæøœı]{6}).{2,30}", re.IGNORECASE)
+
+
+def is_garbage(text: str) -> bool:
+    """No dictionary is used, so that any language passes."""
+    visible = _FILLER.sub("", text)
+    if len(visible) < _MIN_CHARACTERS:
+        return False
+    if len(_UNMAPPED.findall(visible)) > _MAX_UNMAPPED_SHARE * len(visible):
+        return True
+    if sum(map(str.isalnum, visible)) < _MIN_ALPHANUMERIC_SHARE * len(visible):
+        return True
+    words = _LATIN.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
+    letters = sum(map(len, words))
+    sayable = sum(len(word) for word in words if _is_sayable(word))
+    return 2 * letters > len(visible) and sayable < _MIN_SAYABLE_SHARE * letters
+
+
+def _is_sayable(word: str) -> bool:
+    return (word[1:].islower() or word.isupper()) and bool(_SAYABLE.fullmatch(word))

@@ -1,0 +1,22 @@
+"""How much of a file is read, and the refusal of one that cannot be checked."""
+
+MEGABYTE = 1_000_000
+
+MAX_CHARACTERS = 20_000_000
+MAX_MARKDOWN_BYTES = 20 * MEGABYTE
+MAX_TEXT_BYTES = 50 * MEGABYTE
+MAX_FILE_BYTES = 200 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_XML_BYTES = 100 * MEGABYTE
+MAX_TAGS = 3_000_000
+MAX_DEPTH = 5_000
+MAX_PAGES = 5_000
+
+
+class Refusal(Exception):
+    """Why a file cannot be checked, without its path."""
+
+
+def within(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise Refusal(f"too large: past the limit of {limit:,} {unit}")

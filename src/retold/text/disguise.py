@@ -1,0 +1,206 @@
+"""Look-alike letters and invisible characters, which hide a copy from matching but not from the eye."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retold.text.normalise import code_points
+
+
+def _pairs(listing: str) -> dict[str, str]:
+    return {pair[0]: pair[1] for pair in listing.split()}
+
+
+# Unicode's confusables would not do: they take I for l, and do not tell a twin from a mere likeness.
+_RUSSIAN = _pairs("аa сc еe оo рp хx уy АA ВB СC ЕE НH КK МM ОO РP ТT ХX")
+_TWINS = _RUSSIAN | _pairs(
+    "іi јj ѕs һh ԁd ԛq ԝw ӏl ІI ЈJ ЅS ӀI ҮY ԚQ ԜW"  # other Cyrillic
+    " οo ϲc ϳj ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΥY ΧX ϹC օo սu ոn հh"  # Greek and Armenian
+)
+_LIKENESSES = _pairs("кk тt мm нh вb пn гr ьb иu УY үy ѵv ѡw ёë їï")
+_SYMBOLS = _pairs("αa γy εe ηn ιi κk νv ρp σo τt υu χx ωw ɑa ɡg")
+"""Likenesses that science and phonetics write among Latin letters."""
+_TO_LATIN = _TWINS | _LIKENESSES | _SYMBOLS
+_TO_CYRILLIC = {latin: letter for letter, latin in _RUSSIAN.items()} | _pairs("kк YУ ëё iі IІ ïї")
+
+# A word's scripts are the union of its letters' bits. The next bits say what a letter cannot pass for.
+_LATIN, _CYRILLIC, _OTHER, _NOT_LATIN, _NOT_CYRILLIC, _NO_TWIN, _JOINS = (1 << bit for bit in range(7))
+_SCRIPTS = _LATIN | _CYRILLIC | _OTHER
+_CONTEXT_WORDS = 4
+_PROOFS = 2
+
+_BLANKS = "\u2800\u3164\uffa0"
+_ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
+_INVISIBLE = (
+    f"{_ZERO_WIDTH}\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200a\u200e\u200f\u202a-\u202e"
+    "\u2061-\u206f\ufe00-\ufe0f\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e01ef"
+)
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ԯ]"
+_UNSEEN = re.compile(f"[{_INVISIBLE}{_BLANKS}]")
+_GAP = re.compile(f"[{_INVISIBLE}]+")
+_STUFFED = re.compile(
+    f"(?<!{_LETTER}){_LETTER}++(?:[{_INVISIBLE}]++{_LETTER}++)+"
+    f"|(?<!{_LETTER}){_LETTER}++[{_ZERO_WIDTH}]++(?=[\\s.,;:!?]|$)"
+    f"|(?<=\\s)[{_ZERO_WIDTH}]++{_LETTER}++(?![{_INVISIBLE}])"
+)
+_EDGE = re.compile(f"(?<={_LETTER})[{_INVISIBLE}]++|(?<![{_INVISIBLE}])[{_INVISIBLE}]++(?={_LETTER})")
+_BLANK = re.compile(f"(?<=[!-ԯ])[{_BLANKS}]++|(?<![{_BLANKS}])[{_BLANKS}]++(?={_LETTER})")
+_NO_LIGATURE = re.compile("f\u200c(?=[filt])")  # as careful German typesetting has it
+_SYMBOL_INSIDE = re.compile(f"[A-Za-z][{''.join(_SYMBOLS)}]+[a-z]")
+_LONGEST_WORD = 24
+
+_Edit = tuple[int, int, str]
+
+
+def undisguise(text: str) -> str:
+    """The text as it looks, of the same length. Invisible characters become ones that `fold` drops."""
+    return _restore(text)[0]
+
+
+def disguises(text: str) -> list[tuple[int, int]]:
+    """The ordered spans of words with look-alike letters or invisible characters."""
+    spans: list[tuple[int, int]] = []
+    for start, end, _ in sorted(_restore(text)[1]):
+        if spans and start < spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def _restore(text: str) -> tuple[str, list[_Edit]]:
+    if text.isascii():
+        return text, []
+    codes = code_points(text)
+    rare = "".join(map(chr, np.flatnonzero(np.bincount(codes[codes > 0x24F])).tolist()))
+    edits = []
+    if _UNSEEN.search(rare):
+        edits = sorted(_unstuffed(text))
+        text = _apply(_EDGE.sub(_silence, text), edits)
+        text = _BLANK.sub(lambda blank: " " * len(blank[0]), text)
+        edits += _blanked(codes, text)
+    if not _TO_LATIN.keys().isdisjoint(rare):
+        respelled = _respelled(text)
+        text, edits = _apply(text, respelled), edits + respelled
+    return text, edits
+
+
+def _apply(text: str, edits: list[_Edit]) -> str:
+    pieces, done = [], 0
+    for start, end, new in edits:
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _silence(gap: re.Match[str]) -> str:
+    """Beside a word, marks and fillers would join it, where format characters are dropped."""
+    return "".join(each if unicodedata.category(each) in ("Cf", "Zs") else "\u2060" for each in gap[0])
+
+
+def _unstuffed(text: str) -> Iterator[_Edit]:
+    for found in _STUFFED.finditer(text):
+        if not _GAP.search(_NO_LIGATURE.sub("", found[0])):
+            continue
+        pieces = _GAP.split(found[0])
+        letters = sum(map(len, pieces))
+        # Too long for a word, in pieces as long as words: the characters stand for spaces.
+        filler = " " if letters > _LONGEST_WORD and letters >= 3 * len(pieces) > 6 else "\u2060"
+        yield *found.span(), _UNSEEN.sub(filler, found[0])
+
+
+def _blanked(codes: NDArray[np.uint32], restored: str) -> list[_Edit]:
+    """Each blank that stood for a space, with the word before it."""
+    edits = []
+    blanks = np.isin(codes, code_points(_BLANKS)) & (code_points(restored) == ord(" "))
+    for blank in np.flatnonzero(blanks).tolist():
+        word = restored[max(0, blank - _LONGEST_WORD) : blank].rpartition(" ")[2].rpartition("\n")[2]
+        edits.append((blank - len(word), blank + 1, f"{word} "))
+    return edits
+
+
+@cache
+def _letter_table() -> NDArray[np.uint8]:
+    table = np.zeros(0x2071, dtype=np.uint8)
+    for code in range(len(table)):
+        letter, category = chr(code), unicodedata.category(chr(code))
+        if category == "Cf" or 0x300 <= code < 0x370:
+            table[code] = _JOINS
+        elif category[0] == "L" and code < 0x590:
+            name = unicodedata.name(letter).partition(" ")[0]
+            script = (
+                _OTHER if letter in _SYMBOLS else {"LATIN": _LATIN, "CYRILLIC": _CYRILLIC}.get(name, _OTHER)
+            )
+            table[code] = (
+                script
+                | _NOT_LATIN * (script != _LATIN and letter not in _TO_LATIN)
+                | _NOT_CYRILLIC * (script != _CYRILLIC and letter not in _TO_CYRILLIC)
+                | _NO_TWIN * (script != _LATIN and letter not in _TWINS)
+            )
+    return table
+
+
+def _suspects(text: str) -> Iterator[tuple[int, int, int, bool]]:
+    """Words that could be of another script: the span, that script, and whether the word mixes scripts."""
+    letters = _letter_table().take(code_points(text), mode="clip")
+    edges = np.flatnonzero(np.diff(letters != 0, prepend=False, append=False))
+    starts, ends = edges[::2], edges[1::2]
+    bits = np.bitwise_or.reduceat(letters, starts)
+    scripts = bits & _SCRIPTS
+    mixed = (scripts & (scripts - 1)) != 0
+    may_be_latin, may_be_cyrillic = bits & _NOT_LATIN == 0, bits & _NOT_CYRILLIC == 0
+
+    # Words that leave no doubt of their script give the context for those that do.
+    is_latin = may_be_latin & ~may_be_cyrillic & (scripts & _LATIN != 0)
+    is_cyrillic = may_be_cyrillic & np.where(mixed, ~may_be_latin, bits & _NO_TWIN != 0)
+    is_greek = (scripts == _OTHER) & (bits & _NO_TWIN != 0) & (ends - starts > 2)
+    sure = is_latin | is_cyrillic | is_greek
+    in_latin, in_cyrillic = _surrounded(is_latin, sure), _surrounded(is_cyrillic, sure)
+
+    to_latin = may_be_latin & (scripts != _LATIN) & (in_latin | is_latin)
+    to_cyrillic = may_be_cyrillic & (scripts != _CYRILLIC) & (in_cyrillic | (is_cyrillic & mixed))
+    to_latin |= mixed & may_be_latin & ~to_cyrillic & (bits & _NO_TWIN == 0)
+    chosen = np.flatnonzero((to_latin | to_cyrillic) & (scripts != 0))
+    targets = np.where(to_latin, _LATIN, _CYRILLIC)
+    return zip(*(column[chosen].tolist() for column in (starts, ends, targets, mixed)), strict=True)
+
+
+def _surrounded(of_script: NDArray[np.bool_], sure: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each word, whether the sure words next to it, and most of those near, are of a script."""
+    before = np.cumsum(sure) - sure
+    totals = np.concatenate([[0], np.cumsum(of_script[sure])])
+    result = np.full(len(sure), of_script.any())
+    for reach in 1, _CONTEXT_WORDS:
+        first, last = np.maximum(before - reach, 0), np.minimum(before + sure + reach, len(totals) - 1)
+        result &= 4 * (totals[last] - totals[first]) >= 3 * (last - first)
+    return result
+
+
+def _respelled(text: str) -> list[_Edit]:
+    """A doubtful word is turned back only if plain disguises in the text use the same letters."""
+    edits, doubtful, proofs = [], [], Counter[str]()
+    for start, end, script, mixed in _suspects(text):
+        word, table = text[start:end], _TO_LATIN if script == _LATIN else _TO_CYRILLIC
+        foreign = table.keys() & word
+        edit = start, end, "".join([table.get(letter, letter) for letter in word])
+        if _is_plain_disguise(word, foreign, mixed):
+            edits.append(edit)
+            proofs.update(foreign)
+        else:
+            doubtful.append((edit, foreign))
+    proven = {letter for letter, count in proofs.items() if count >= _PROOFS}
+    return sorted(edits + [edit for edit, foreign in doubtful if foreign <= proven])
+
+
+def _is_plain_disguise(word: str, foreign: set[str], mixed: bool) -> bool:
+    """As against TNFα, hν, СССР among English words, or the XX and x of a Russian text."""
+    if not mixed:
+        return foreign <= _TWINS.keys() and not (len(word) > 1 and word.isupper())
+    if foreign <= _SYMBOLS.keys():
+        return len(word) > 3 and bool(_SYMBOL_INSIDE.search(word))
+    return True
