@@ -1,0 +1,73 @@
+// The document's text, cut wherever a passage, a mark, a plotted sentence or a disguised word starts or ends.
+
+const BLOCK_CHARACTERS = 4000;
+
+// `open` is told the passage that the reader chose, and `touch` the offset of any click.
+function textView(doc, open, touch) {
+  const ranges = [
+    ...doc.passages.flatMap((passage) => [passage.range, ...passage.marks.map((mark) => mark.range)]),
+    ...doc.disguises,
+  ];
+  // The browser lays out a long text far faster in blocks, which must end where lines do.
+  const breaks = new Set();
+  for (let at = 0; (at = doc.text.indexOf("\n", at + BLOCK_CHARACTERS) + 1); ) breaks.add(at);
+  const sentences = doc.plot ? [...doc.plot.starts, ...doc.plot.ends] : [];
+  const cuts = [...new Set([0, doc.text.length, ...ranges.flat(), ...sentences, ...breaks])].sort((a, b) => a - b);
+  const places = new Map(cuts.map((cut, place) => [cut, place]));
+  const placed = (range) => range.map((offset) => places.get(offset));
+  const pieces = cuts.slice(1).map((end, place) => el("span", {}, lines(doc.text.slice(cuts[place], end))));
+  const within = (range) => pieces.slice(...placed(range));
+  let [owners, pointed] = [[], []];
+
+  const click = (event) => {
+    const place = pieces.indexOf(event.target);
+    if (place < 0 || !getSelection().isCollapsed) return;
+    touch(cuts[place]);
+    if (owners[place]) open(owners[place]);
+  };
+  const node = el("div.prose.text", { click }, el("div", { dir: "auto" }));
+  pieces.forEach((piece, place) => {
+    if (breaks.has(cuts[place])) node.append(el("div", { dir: "auto" }));
+    node.lastChild.append(piece);
+  });
+
+  // The number is drawn by the style sheet, so that it is not copied with the text.
+  const tags = new Map();
+  for (const passage of doc.passages) {
+    const number = sourceNumber.get(passage.source);
+    const label = `Source ${number}, ${report.files[passage.source].name}: ${describe(passage)}. Compare side by side`;
+    const attributes = { type: "button", "data-number": number, "aria-label": label, title: label };
+    tags.set(passage, el(`button.badge.${colour(passage.source, doc)}`, { ...attributes, click: () => open(passage) }));
+    pieces[places.get(passage.range[0])].before(tags.get(passage));
+  }
+  for (const piece of doc.disguises.flatMap(within)) {
+    filled(piece, { "data-disguised": true, title: "Has look-alike letters or invisible characters" }, []);
+  }
+
+  // Where passages overlap, the chosen one shows, and otherwise the shortest, so that each can be clicked.
+  function paint(passages, chosen) {
+    owners = new Array(pieces.length);
+    for (const passage of [...passages].sort((a, b) => b.words - a.words).concat(chosen ?? [])) {
+      owners.fill(passage, ...placed(passage.range));
+    }
+    const layers = layered(pieces.length, passages, (span) => placed(span.range));
+    pieces.forEach((piece, place) => {
+      const [owner, kind] = [owners[place], LAYERS[layers[place] - 1]];
+      const classes = owner ? ["match", colour(owner.source, doc), owner.wording, kind] : [];
+      if (owner && !filters.kinds.has(kind)) classes.push("apart");
+      if (owner && layers[place] !== layers[place - 1]) classes.push("first");
+      if (owner && owner === chosen) classes.push("chosen");
+      if (piece.className !== classes.join(" ")) piece.className = classes.join(" ");
+    });
+    for (const [passage, tag] of tags) if (tag.hidden === shown(passage)) tag.hidden = !shown(passage);
+  }
+
+  function reveal(range) {
+    for (const piece of pointed) piece.removeAttribute("data-pointed");
+    pointed = within(range);
+    for (const piece of pointed) piece.setAttribute("data-pointed", "");
+    pointed[0].scrollIntoView({ block: "center" });
+  }
+
+  return { node, tags, paint, reveal };
+}
