@@ -1,6 +1,7 @@
 """What counts: each word of a document's passages under one heading."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import get_args
 
 import numpy as np
@@ -79,6 +80,6 @@ def _stretches(
     edges = (first + np.flatnonzero(np.diff(heading[first:stop], prepend=-1, append=-1))).tolist()
     return tuple(
         Stretch(_KINDS[heading[start]], int(found.starts[start]), min(end, int(found.ends[after - 1])))
-        for start, after in zip(edges, edges[1:], strict=False)
+        for start, after in pairwise(edges)
         if heading[start] != _PLAIN
     )
