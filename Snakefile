@@ -17,6 +17,7 @@ include: "rules/best.smk"
 include: "rules/neighbours.smk"
 include: "rules/alignment.smk"
 include: "rules/scan.smk"
+include: "rules/direction.smk"
 include: "rules/report.smk"
 
 

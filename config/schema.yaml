@@ -238,6 +238,41 @@ properties:
               required: [words, count]
               properties: {words: {$ref: "#/$defs/count"}, count: {$ref: "#/$defs/count"}}
 
+  direction:
+    type: object
+    additionalProperties: false
+    required: [sets, language, paper_features, order]
+    properties:
+      sets:
+        type: object
+        minProperties: 2
+        propertyNames: {$ref: "#/$defs/name"}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [about, corpora, kinds, sample]
+          properties:
+            about: {type: string}
+            corpora: {$ref: "#/$defs/names"}
+            kinds: {$ref: "#/$defs/names"}
+            independent: {$ref: "#/$defs/names"}
+            sample: {$ref: "#/$defs/count"}
+      language:
+        type: object
+        additionalProperties: false
+        required: [most_words, most_bigrams]
+        properties:
+          most_words: {$ref: "#/$defs/count"}
+          most_bigrams: {$ref: "#/$defs/count"}
+      paper_features: {$ref: "#/$defs/count"}
+      order:
+        type: object
+        additionalProperties: false
+        required: [chains, rate]
+        properties:
+          chains: {$ref: "#/$defs/count"}
+          rate: {$ref: "#/$defs/share"}
+
   corpora:
     type: object
     propertyNames: {$ref: "#/$defs/name"}

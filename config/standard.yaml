@@ -17,6 +17,51 @@ alignment:
     out_of_fold: {pan25: pan25}  # also trained on, so each pair is scored by a model that lacks it
   folds: 5
 
+# Which of two versions came first. A set is one kind of rewriting: the cases of these `kinds`. `about` follows
+# "the changes resemble" in the evidence. The paper's features are slow, so they get a `sample` of each set's
+# training part and as many of its held-out part. `independent` kinds were written without the source.
+direction:
+  sets:
+    crowd:
+      about: a person's paraphrase
+      corpora: [webis-cpc-11]
+      kinds: [simulated]
+      sample: 300
+    pan09:
+      about: automatic edits to a book
+      corpora: [pan-pc-09]
+      kinds: [low, high, translated]
+      sample: 80
+    random:
+      about: automatic edits to a web page
+      corpora: [pan13-training, pan13-test]
+      kinds: [random]
+      sample: 300
+    translated:
+      about: machine translation there and back
+      corpora: [pan13-training, pan13-test]
+      kinds: [translation-chain]
+      sample: 300
+    summaries:
+      about: a summary
+      corpora: [pan13-training, pan13-test]
+      kinds: [summary]
+      sample: 120
+    models:
+      about: a language model's rewrite
+      corpora: [pan25]
+      kinds: [simple, medium, hard]
+      sample: 300
+    students:
+      about: a student's answer
+      corpora: [short-answers]
+      kinds: [cut, light, heavy]
+      independent: [non]
+      sample: 300
+  language: {most_words: 70000, most_bigrams: 400000}
+  paper_features: 12
+  order: {chains: 200, rate: 0.15}
+
 scan:
   # Development documents: those with cases up to this number, and the odd-numbered clean ones.
   cases: {corpus: pan-pc-09, last_development: 750}
@@ -80,7 +125,9 @@ explanations:
   - cells: [simulated.tree_kernel]
     controls: [small_tree, small_tree_words, small_tree_cost, short_tree]
     text: >-
-      The paper gives none of the kernel's settings, nor the form of its trees.
+      The paper gives none of the kernel's settings, nor the form of its trees. Fewer pairs and a lower cost
+      together bring ours within 3 points of its figure, while node labels and the texts' length change little. So an
+      under-fitted SVM could account for the gap, though this does not show that it did.
   - cells: [simulated.ripper_simplification]
     controls: [rules_for_originals]
     text: >-

@@ -6,14 +6,32 @@ from typing import TYPE_CHECKING, Any
 from retold.errors import RetoldError
 
 if TYPE_CHECKING:
+    from retold.assess.direction import Direction, direction
+    from retold.assess.direction_training import train_direction
+    from retold.assess.ordering import Ordering, order
     from retold.assess.scan import Scan, scan
     from retold.reuse.alignment.aligner import Passage, align
     from retold.rewriting.intrinsic.marking import Mark
 
-__all__ = ["Mark", "Passage", "RetoldError", "Scan", "align", "scan"]
+__all__ = [
+    "Direction",
+    "Mark",
+    "Ordering",
+    "Passage",
+    "RetoldError",
+    "Scan",
+    "align",
+    "direction",
+    "order",
+    "scan",
+    "train_direction",
+]
 
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
 _MODULES = {
+    "retold.assess.direction": ["Direction", "direction"],
+    "retold.assess.direction_training": ["train_direction"],
+    "retold.assess.ordering": ["Ordering", "order"],
     "retold.assess.scan": ["Scan", "scan"],
     "retold.reuse.alignment.aligner": ["Passage", "align"],
     "retold.rewriting.intrinsic.marking": ["Mark"],

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from retold.commands import align, reproduce, scan, scan_training, score
+from retold.commands import align, direction, direction_training, reproduce, scan, scan_training, score
 from retold.commands.common import FAILED, complain
 from retold.errors import RetoldError
 
@@ -13,7 +13,7 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="retold", description="Find reused text.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (align, scan, scan_training, score, reproduce):
+    for command in (align, direction, direction_training, scan, scan_training, score, reproduce):
         command.add(commands)
     options = parser.parse_args(arguments)
     try:

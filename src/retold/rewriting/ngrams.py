@@ -78,12 +78,12 @@ class Ngrams:
 
     def word_counts(self, hashes: Hashes) -> Values:
         """How often each word was seen: 0 for one that is unknown."""
-        return self.words.counts(_halves(hashes))[:, 0]
+        return self.words.counts(short_hashes(hashes))[:, 0]
 
     def bigram_counts(self, hashes: Hashes) -> Values:
         """How often each word was seen after the one before it: 0 if that is unknown, and for the first."""
         counts = np.zeros(len(hashes), np.float32)
-        counts[1:] = self.bigrams.counts(_bigrams(_halves(hashes)))[:, 0]
+        counts[1:] = self.bigrams.counts(bigram_hashes(short_hashes(hashes)))[:, 0]
         return counts
 
     def frequencies(self, hashes: Hashes) -> Values:
@@ -100,7 +100,7 @@ class Ngrams:
         Absolute discounting: Ney, Essen and Kneser (1994), "On Structuring Probabilistic Dependences in
         Stochastic Language Modelling".
         """
-        counts, left_over = self.words.counts(_halves(hashes)).T
+        counts, left_over = self.words.counts(short_hashes(hashes)).T
         chances = self._shares(counts)
         seen = np.maximum(self.bigram_counts(hashes)[1:] - _DISCOUNT, 0)
         mixed = (seen + left_over[:-1] * chances[1:]) / np.maximum(counts[:-1], 1)
@@ -131,9 +131,9 @@ def count_ngrams(
     """
     words, bigrams = _Tally(), _Tally()
     for hashes in texts:
-        halves = _halves(hashes)
+        halves = short_hashes(hashes)
         words.add(halves)
-        bigrams.add(_bigrams(halves))
+        bigrams.add(bigram_hashes(halves))
     word_keys, word_counts = words.commonest(most_words, least)
     keys, counts = bigrams.commonest(most_bigrams, least)
     known = np.isin(keys >> _HALF, word_keys)
@@ -179,11 +179,11 @@ class _Tally:
         self._waiting, self._settled = [], self.total
 
 
-def _halves(hashes: Hashes) -> Hashes:
+def short_hashes(hashes: Hashes) -> Hashes:
     return _shorten(hashes, 32)
 
 
-def _bigrams(halves: Hashes) -> Hashes:
+def bigram_hashes(halves: Hashes) -> Hashes:
     return halves[:-1] << _HALF | halves[1:]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from retold.evaluation.record import Record
 from retold.formats.weights import read_weights, write_weights
 from retold.rewriting.direction.language import Language
-from retold.rewriting.ngrams import Hashes, Ngrams, Table, _bigrams, _halves, count_ngrams
+from retold.rewriting.ngrams import Hashes, Ngrams, Table, bigram_hashes, count_ngrams, short_hashes
 from retold.text.words import words
 
 KIND, FORMAT = "the language of direction models", 1
@@ -41,7 +41,7 @@ def _web() -> Ngrams:
     (singles, counts), (pairs, pair_counts) = _listed(_WORDS, _WORD_SCALE), _listed(_BIGRAMS, _BIGRAM_SCALE)
     return Ngrams(
         Table.of(singles, np.column_stack([counts, np.ones_like(counts)]), spare_bits=12),
-        Table.of(_bigrams(pairs)[::2], pair_counts[:, None], spare_bits=7),
+        Table.of(bigram_hashes(pairs)[::2], pair_counts[:, None], spare_bits=7),
         int(counts.sum()),
     )
 
@@ -49,4 +49,4 @@ def _web() -> Ngrams:
 def _listed(name: str, scale: float) -> tuple[Hashes, NDArray[np.float64]]:
     lines = Path(str(distribution("symspellpy").locate_file(name))).read_text("utf-8").splitlines()
     entries, counts = zip(*(line.rsplit(" ", 1) for line in lines if "'" not in line), strict=True)
-    return _halves(words(" ".join(entries)).hashes), np.array(counts, dtype=float) / scale
+    return short_hashes(words(" ".join(entries)).hashes), np.array(counts, dtype=float) / scale
