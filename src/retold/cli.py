@@ -3,7 +3,17 @@
 import argparse
 from collections.abc import Sequence
 
-from retold.commands import align, index, reproduce, scan, scan_training, score
+from retold.commands import (
+    align,
+    check,
+    direction,
+    direction_training,
+    index,
+    reproduce,
+    scan,
+    scan_training,
+    score,
+)
 from retold.commands.common import FAILED, complain
 from retold.errors import RetoldError
 
@@ -11,9 +21,21 @@ _INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="retold", description="Find reused text.")
+    parser = argparse.ArgumentParser(
+        prog="retold", description="Find reused text and tell which version came first."
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (index, align, scan, scan_training, score, reproduce):
+    for command in (
+        check,
+        index,
+        align,
+        direction,
+        direction_training,
+        scan,
+        scan_training,
+        score,
+        reproduce,
+    ):
         command.add(commands)
     options = parser.parse_args(arguments)
     try:

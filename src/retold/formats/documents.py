@@ -9,7 +9,7 @@ from pathlib import Path
 from retold.errors import RetoldError
 from retold.formats import limits
 from retold.formats.folders import find_files
-from retold.formats.limits import Refusal, within
+from retold.formats.limits import EMPTY, Refusal, within
 
 __all__ = ["find_files", "read_document"]
 
@@ -32,7 +32,7 @@ def read_document(path: Path) -> str:
         text = _extract(path)
         within(len(text), limits.MAX_CHARACTERS, "characters")
         if not _WORD.search(text):
-            raise Refusal("empty: it has no words")
+            raise Refusal(EMPTY)
     except Refusal as refusal:
         raise RetoldError(f"{path}: {refusal}") from refusal
     except OSError as error:
@@ -49,7 +49,7 @@ def _extract(path: Path) -> str:
     if path.suffix.lower() not in _FORMATS:
         raise Refusal(_UNKNOWN)
     if not status.st_size:
-        raise Refusal("empty: it has no words")
+        raise Refusal(EMPTY)
     name, most = _FORMATS[path.suffix.lower()]
     within(status.st_size, most, "bytes")
     path.open("rb").close()  # so that no parser takes a lack of permission for damage

@@ -8,8 +8,8 @@ from zipfile import ZipFile
 from defusedxml.ElementTree import fromstring
 
 from retold.formats.flow import Element
-from retold.formats.limits import MAX_TAGS, Refusal, within
-from retold.formats.office import ENCRYPTED, QUOTE_STYLE, OfficeFlow, package, unpack
+from retold.formats.limits import ENCRYPTED, MAX_TAGS, Refusal, within
+from retold.formats.office import QUOTE_STYLE, OfficeFlow, package, unpack
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 # A fallback repeats its text box for older readers.

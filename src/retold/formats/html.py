@@ -30,10 +30,11 @@ _QUOTE_CLASS = re.compile(r"\bMso(Quote|IntenseQuote|BlockText)")
 def extract(path: Path) -> str:
     content = path.read_bytes()
     # The detector honours a byte order mark or a declared charset before it guesses.
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    found = chardet.detect(content, max_bytes=len(content) + 1)
     if not found["encoding"]:
         raise Refusal(BINARY)
-    return shown_text(require_text(content.decode(found["encoding"], "replace")))
+    encoding = "cp1252" if found["encoding"].lower() == "iso-8859-1" else found["encoding"]  # as HTML has it
+    return shown_text(require_text(content.decode(encoding, "replace")))
 
 
 def shown_text(markup: str) -> str:
@@ -50,6 +51,7 @@ class _Page(Flow):
         if (
             _UNREAD.fullmatch(name)
             or "hidden" in attributes
+            or (name == "div" and attributes.get("title") in ("header", "footer"))  # LibreOffice's
             or _HIDDEN.search(attributes.get("style", ""))
             or _NOTE_MARK.search(kinds)
             or (name == "sup" and "reference" in kinds.split())

@@ -12,6 +12,9 @@ MAX_TAGS = 3_000_000
 MAX_DEPTH = 5_000
 MAX_PAGES = 5_000
 
+EMPTY = "empty: it has no words"
+ENCRYPTED = "encrypted: save a copy without the password"
+
 
 class Refusal(Exception):
     """Why a file cannot be checked, without its path."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from retold.formats.flow import Element
-from retold.formats.limits import Refusal
-from retold.formats.office import ENCRYPTED, QUOTE_STYLE, OfficeFlow, package, unpack
+from retold.formats.limits import ENCRYPTED, Refusal
+from retold.formats.office import QUOTE_STYLE, OfficeFlow, package, unpack
 
 _MANIFEST = "META-INF/manifest.xml"
 # Running heads are in the master styles.

@@ -10,9 +10,8 @@ from defusedxml import DTDForbidden
 from defusedxml.ElementTree import XMLParser
 
 from retold.formats.flow import Flow
-from retold.formats.limits import MAX_TAGS, MAX_UNPACKED_BYTES, MAX_XML_BYTES, Refusal, within
+from retold.formats.limits import ENCRYPTED, MAX_TAGS, MAX_UNPACKED_BYTES, MAX_XML_BYTES, Refusal, within
 
-ENCRYPTED = "encrypted: save a copy without the password"
 QUOTE_STYLE = re.compile(r"quot(e|ation)|block.?text", re.IGNORECASE)
 
 _MIN_WORDS_BESIDE_PICTURES = 25

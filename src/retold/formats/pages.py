@@ -15,6 +15,7 @@ _EDGE_LINES = 3
 _PARAGRAPH_GAP = 1.25
 _SHORT_LINE = 0.75
 _NOTE_SIZE = 0.95
+_HEADING_SIZE = 1.15
 _NUMBER = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(
     r"\W*(page |p\. ?)?(\d{1,4}|(?=[ivx])x{0,3}(ix|iv|v?i{0,3}))( ?(of|/) ?\d+)?\W*", re.IGNORECASE
@@ -39,8 +40,8 @@ Page = list[Line]
 
 def without_running_heads(pages: list[Page]) -> list[Page]:
     """Drop page numbers, and lines apart from the body that recur in one place but for their numbers."""
-    pitch = _pitch(pages)
-    margins = [_margins(page, pitch) for page in pages]
+    size, pitch = _body_size(pages), _pitch(pages)
+    margins = [_margins(page, pitch) - _note_starts(page, size).keys() for page in pages]
     places = defaultdict(set)
     for number, lines in enumerate(margins):
         for line in lines:
@@ -50,9 +51,8 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
         others = places[_wording(line), round(line.baseline)]
         # Chapter headings also recur in one place, but not on pages so close.
         recurs = not others.isdisjoint({number - 2, number - 1, number + 1, number + 2})
-        return (recurs and line.size <= 1.15 * size) or bool(_PAGE_NUMBER.fullmatch(line.text))
+        return (recurs and line.size <= _HEADING_SIZE * size) or bool(_PAGE_NUMBER.fullmatch(line.text))
 
-    size = _body_size(pages)
     return [
         [line for line in page if not (line in lines and is_running(line, number))]
         for number, (page, lines) in enumerate(zip(pages, margins, strict=True))
@@ -108,20 +108,29 @@ def _margins(page: Page, pitch: float) -> set[Line]:
     return {line for line in page if round(line.baseline) in outer}
 
 
+def _note_starts(page: Page, body_size: float) -> dict[Line, re.Match[str]]:
+    """Lines of small print that begin with a number that is a superscript in the page's body."""
+    small = _NOTE_SIZE * body_size
+    marks = {mark for line in page if line.size >= small for mark in _MARK.findall(line.text)}
+    numbered = {line: _NOTE.match(line.text) for line in page if marks and line.size < small}
+    return {
+        line: number
+        for line, number in numbered.items()
+        if number and number[1] in marks and number.end() < len(line.text)
+    }
+
+
 def _part_notes(page: Page, body_size: float) -> tuple[Page, list[str]]:
-    """Footnotes are the small print that ends a page, from a number that is a superscript above it."""
-    small = len(page)
-    while small and page[small - 1].size < _NOTE_SIZE * body_size:
-        small -= 1
-    marks = {mark for line in page[:small] for mark in _MARK.findall(line.text)}
-    body, notes, found = page[:small], list[str](), set()
-    for line in page[small:]:
-        if (number := _NOTE.match(line.text)) and number[1] in marks - found:
-            found.add(number[1])
-            notes.append(line.text[number.end() :])
-        elif notes:
+    """The body without its marks for footnotes, and those notes."""
+    starts = _note_starts(page, body_size)
+    found = {number[1] for number in starts.values()}
+    body, notes, in_note = [], [], False
+    for line in page:
+        in_note = line in starts or (in_note and line.size < _NOTE_SIZE * body_size)
+        if line in starts:
+            notes.append(line.text[starts[line].end() :])
+        elif in_note:
             notes[-1] += f"\n{line.text}"
-        else:
-            body.append(line)
-    texts = [_MARK.sub(lambda mark: "" if mark[1] in found else mark[1], line.text) for line in body]
-    return [replace(line, text=text) for line, text in zip(body, texts, strict=True) if text], notes
+        elif text := _MARK.sub(lambda mark: "" if mark[1] in found else mark[1], line.text):
+            body.append(replace(line, text=text))
+    return body, notes

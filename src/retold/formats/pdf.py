@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from retold.formats.legibility import is_garbage
-from retold.formats.limits import MAX_CHARACTERS, MAX_PAGES, Refusal, within
+from retold.formats.limits import ENCRYPTED, MAX_CHARACTERS, MAX_PAGES, Refusal, within
 from retold.formats.pages import RAISED, Line, Page, running_text, without_running_heads
 
 _PDFIUM = Lock()  # it is not thread-safe, even across documents
@@ -57,7 +57,7 @@ def _open(path: Path) -> pdfium.PdfDocument:
         return pdfium.PdfDocument(path.read_bytes())
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Refusal("encrypted: save a copy without the password") from error
+            raise Refusal(ENCRYPTED) from error
         raise
 
 

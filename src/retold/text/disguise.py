@@ -43,6 +43,7 @@ _INVISIBLE = (
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ԯ]"
 _UNSEEN = re.compile(f"[{_INVISIBLE}{_BLANKS}]")
 _GAP = re.compile(f"[{_INVISIBLE}]+")
+_RUN_WITH_GAP = re.compile(f"(?<![^ \\t\\r\\n])[^ \\t\\r\\n{_INVISIBLE}]*+[{_INVISIBLE}][^ \\t\\r\\n]*+")
 _STUFFED = re.compile(
     f"(?<!{_LETTER}){_LETTER}++(?:[{_INVISIBLE}]++{_LETTER}++)+"
     f"|(?<!{_LETTER}){_LETTER}++[{_ZERO_WIDTH}]++(?=[\\s.,;:!?]|$)"
@@ -104,14 +105,19 @@ def _silence(gap: re.Match[str]) -> str:
 
 
 def _unstuffed(text: str) -> Iterator[_Edit]:
-    for found in _STUFFED.finditer(text):
-        if not _GAP.search(_NO_LIGATURE.sub("", found[0])):
+    for run in _RUN_WITH_GAP.finditer(text):
+        if _lacks_spaces(run[0]):
+            yield *run.span(), _UNSEEN.sub(" ", run[0])
             continue
-        pieces = _GAP.split(found[0])
-        letters = sum(map(len, pieces))
-        # Too long for a word, in pieces as long as words: the characters stand for spaces.
-        filler = " " if letters > _LONGEST_WORD and letters >= 3 * len(pieces) > 6 else "\u2060"
-        yield *found.span(), _UNSEEN.sub(filler, found[0])
+        for word in _STUFFED.finditer(text, *run.span()):
+            if _GAP.search(_NO_LIGATURE.sub("", word[0])):
+                yield *word.span(), _UNSEEN.sub("\u2060", word[0])
+
+
+def _lacks_spaces(run: str) -> bool:
+    """Too long for a word, and in pieces as long as words. Links and Thai are so by nature."""
+    letters, pieces = len(re.findall(_LETTER, run)), len(_GAP.split(run))
+    return letters > _LONGEST_WORD and pieces > 2 and letters >= 3 * pieces and "://" not in run
 
 
 def _blanked(codes: NDArray[np.uint32], restored: str) -> list[_Edit]:
@@ -172,7 +178,7 @@ def _suspects(text: str) -> Iterator[tuple[int, int, int, bool]]:
 
 def _surrounded(of_script: NDArray[np.bool_], sure: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """For each word, whether the sure words next to it, and most of those near, are of a script."""
-    before = np.cumsum(sure) - sure
+    before: NDArray[np.int64] = np.cumsum(sure) - sure
     totals = np.concatenate([[0], np.cumsum(of_script[sure])])
     result = np.full(len(sure), of_script.any())
     for reach in 1, _CONTEXT_WORDS:

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 Span = tuple[int, int]
 
@@ -34,7 +34,9 @@ _ELISION = re.compile(r"(?:\d\ds?|tis|twas|twere|em|n|til|till|cause|bout)\b", r
 _FULL_STOP = re.compile(r"""[.!?:…]["”“’'»)\]]*$""")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+[A-ZÀ-Þ]")
 _ENDS_BLOCK = re.compile(r"[ .]{0,3}(?:[(\[][^\n]{0,80}|[\r\n]|$)")
+_BRACKETED_NUMBER = re.compile(r"[(\[][^()\[\]\d]{0,60}+\d[^()\[\]]{0,60}+[)\]]")
 _LONG_LINE = 200
+_LONG_SENTENCE = 1000
 
 _NUMBERING = r"[#*_= ]{0,8}(?:(?:\d{1,2}|[IVX]{1,4})[.)]?\d?\s{1,4})?"
 _HEADING = re.compile(
@@ -51,12 +53,14 @@ _CAPITAL = "[A-ZÀ-ÞĀ-ſА-ЯЁ]"
 _NAME = rf"(?:(?:van|von|de|der|den|del|da|di|la|le|al)[ -]){{0,2}}{_CAPITAL}[\w'’-]+"
 _AUTHOR = re.compile(
     rf"""(?:{_NAME}\ ){{0,2}}{_NAME}
-         (?: ,?\ {_CAPITAL}{{1,3}}(?:[.,]|\ \()              # Marsh, J.   Marsh JK,
-           | ,(?:\ {_NAME}){{1,3}}(?:[.,:]|\ {_CAPITAL}\.|\ \(|\ and\ )   # Marsh, Jane.
+         (?: ,?\ {_CAPITAL}{{1,3}}(?:[.,]|\ \(|\ \d{{4}})              # Marsh, J.   Marsh JK,
+           | ,(?:\ {_NAME}){{1,3}}                          # Marsh, Jane.
+             (?: [.:] | \ {_CAPITAL}\. | ,?\ (?:\(|\d{{4}}|eds?\.|et\ al) | (?:,|,?\ and)\ {_NAME}(?:,|\ {_CAPITAL}) )
            | \ et\ al )
        | (?:{_CAPITAL}\.[ -]?){{1,3}}{_NAME}(?:[,.:]|\ and\ |\ et\ al)    # J. Marsh,
        | (?:{_NAME},?\ (?:(?:of|for|and|on|the|&)\ ){{0,2}}){{0,7}}{_NAME}
          (?: \.\ \(?(?:\d{{4}}|n\.d\.) | \ \((?:\d{{4}}\w?|n\.d\.)\)(?:[.,:]|\ [^a-z]) )  # a body, and a date
+       | (?:{_NAME}\ {_NAME},?\ ){{1,9}}and\ {_NAME}\ {_NAME}\.           # Jane Marsh and Nia Okafor.
        | [-—_]{{3}}""",
     re.VERBOSE,
 )
@@ -64,17 +68,20 @@ _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b"
 _LINK = re.compile(r"(?:https?://|www\.|\bdoi:|\barxiv:)\S+", re.IGNORECASE)
 _IMPRINT = re.compile(
     rf"(?:[,.;:–—]\s|\()(?:\d\d? )?(?:[A-Z][a-z]{{2,8}}\.? )?(?:\d\d?, )?{_YEAR}(?! [a-z])|\b{_YEAR}[;:]\s?\d"
-    r"|\bn\.d\.|\bpp?\. ?\d|\bvol\. ?\d|\bISBN\b|\(in press\)|\bforthcoming[.)]"
+    rf"|, [A-Z]{{1,3}} {_YEAR},|\bn\.d\.|\bpp?\. ?\d|\bvol\. ?\d|\bISBN\b|\(in press\)|\bforthcoming[.)]"
 )
 _CITATION = re.compile(rf"\((?:see |cf\. )?{_NAME}[^():]{{0,60}}{_YEAR}[^()]{{0,20}}\)")
-_ENTRY_END = re.compile(r"(?:[.\d)\]/]|://\S+)$")
+_ENTRY_END = re.compile(r"(?:[.\d)\]/]|://\S{1,300}+)$")
+_BEFORE_TITLE = re.compile(rf"(?:\. |\(){_YEAR}\)?\.?$")
 # What sentences need and titles seldom have.
 _CLAUSE_WORD = re.compile(
-    r"\b(?:is|are|was|were|be|been|has|have|had|would|could|should|will|can|did|not|it|they|he|she|we|them|his"
+    r"\b(?:is|are|was|were|be|been|has|have|had|would|could|should|will|can|did|it|they|he|she|we|them|his"
     r"|her|their|its|this|these|that|which|who|because|but|also|there|than|when|so)\b",
     re.IGNORECASE,
 )
 _SMALL_WORDS = frozenset(["the", "of", "and", "in", "to", "for", "on", "with", "by", "as", "at", "from"])
+_MAX_CLAUSE_SHARE = 0.04
+_SPARE_CLAUSE_WORDS = 3
 _ENTRY_LINES = 8
 _MAX_TITLE_WORDS = 35
 _SUBHEADING_WORDS = 6
@@ -92,11 +99,14 @@ def quotations(text: str) -> list[Span]:
     lists = reference_list(text)
     edges = [edge for span in lists for edge in span]
     spans = [span for span in spans if bisect_right(edges, span[0]) % 2 == 0]
-    if _words(text, spans) > MAX_QUOTED_SHARE * (_words(text, [(0, len(text))]) - _words(text, lists)):
+    bounds = [0, *(edge for span in _merged(spans + lists) for edge in span), len(text)]
+    own = sum(_own_words(text[start:end]) for start, end in zip(bounds[::2], bounds[1::2], strict=True))
+    quoted = _words(text, spans)
+    if quoted > MAX_QUOTED_SHARE * (quoted + own):
         return []
     runs: list[list[Span]] = []
     for span in spans:
-        if not runs or _words(text, [(runs[-1][-1][1], span[0])]) >= MIN_OWN_WORDS:
+        if not runs or _own_words(text[runs[-1][-1][1] : span[0]]) >= MIN_OWN_WORDS:
             runs.append([])
         runs[-1].append(span)
     return [span for run in runs if 0 < _words(text, run) <= MAX_QUOTED_WORDS for span in run]
@@ -108,10 +118,9 @@ def reference_list(text: str) -> list[Span]:
     headings = [number for number, line in enumerate(lines) if _HEADING.fullmatch(text, *line)]
     spans = []
     for heading, stop in pairwise([*headings, len(lines)]):
-        entries = list(_entries(text, lines[heading + 1 : stop]))
-        clause_words = sum(len(_CLAUSE_WORD.findall(text, *entry)) for entry in entries)
-        if not entries or clause_words > 3 + 0.04 * _words(text, entries):
-            continue  # sentences, each dressed as an entry
+        entries = _without_sentences(text, list(_entries(text, lines[heading + 1 : stop])))
+        if not entries or _is_prose(text[lines[heading][1] : entries[0][0]]):
+            continue
         spans.append(lines[heading])
         for start, end in entries:
             if _words(text, [(spans[-1][1], start)]) <= _SUBHEADING_WORDS:
@@ -122,6 +131,11 @@ def reference_list(text: str) -> list[Span]:
 
 def _words(text: str, spans: Iterable[Span]) -> int:
     return sum(len(_WORD.findall(text, *span)) for span in spans)
+
+
+def _own_words(text: str) -> int:
+    """Those outside citations."""
+    return len(_WORD.findall(_BRACKETED_NUMBER.sub(" ", text)))
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:
@@ -199,7 +213,8 @@ def _in_marks(text: str) -> Iterator[Span]:
                 yield opener.first if ends_block or text[start - 1] in ".!?" else opener.start, end
             elif not opener.maybe_closed:
                 opener.maybe_closed = True
-                if ends_block or not _SENTENCE_BREAK.search(text, opener.start, start):
+                near = start - opener.start < _LONG_SENTENCE
+                if ends_block or (near and not _SENTENCE_BREAK.search(text, opener.start, start)):
                     yield opener.start, end
 
 
@@ -207,10 +222,34 @@ def _entries(text: str, lines: list[Span]) -> Iterator[Span]:
     """The entries that these lines begin with, up to an appendix or more than a few other words."""
     number, stray = 0, 0
     while number < len(lines) and stray <= _STRAY_WORDS and not _APPENDIX.match(text, *lines[number]):
-        if count := _entry_lines(text, lines[number : number + _ENTRY_LINES]):
+        in_prose = stray > _SUBHEADING_WORDS and not _ends_entry(text, lines[number - 1], lines[number])
+        if count := 0 if in_prose else _entry_lines(text, lines[number : number + _ENTRY_LINES]):
             yield lines[number][0], lines[number + count - 1][1]
         stray = 0 if count else stray + _words(text, [lines[number]])
         number += count or 1
+
+
+def _is_prose(preamble: str) -> bool:
+    """As against a subheading, or a sentence that introduces the list."""
+    words, _, clause_words = _census(preamble)
+    return words > _SUBHEADING_WORDS and clause_words > 0 and not preamble.rstrip().endswith(":")
+
+
+def _ends_entry(text: str, line: Span, following: Span) -> bool:
+    return bool(_ENTRY_END.search(text, *line) or _BLANK_LINE.search(text, line[1], following[0]))
+
+
+def _without_sentences(text: str, entries: list[Span]) -> list[Span]:
+    """Cut a list that reads as sentences, each dressed as an entry, back to where it does not."""
+    clause_words = [len(_CLAUSE_WORD.findall(text, *entry)) for entry in entries]
+    excess = [
+        count - _MAX_CLAUSE_SHARE * _words(text, [entry])
+        for count, entry in zip(clause_words, entries, strict=True)
+    ]
+    if sum(excess) <= _SPARE_CLAUSE_WORDS:
+        return entries
+    totals = [0.0, *accumulate(excess)]
+    return entries[: totals.index(min(totals))]
 
 
 def _entry_lines(text: str, lines: list[Span]) -> int:
@@ -226,7 +265,7 @@ def _entry_lines(text: str, lines: list[Span]) -> int:
                 break
             if _has_lead(line) and ((count and ended) or not led):
                 break
-            if count and ended and not _is_entry_tail(line):
+            if count and ended and not (_is_entry_tail(line) or _BEFORE_TITLE.search(entry)):
                 break
         entry, previous = f"{entry} {line}".lstrip(), end
         if _is_entry(entry):
@@ -260,7 +299,7 @@ def _is_entry(entry: str) -> bool:
         return False
     if not (_IMPRINT.search(entry) or _LINK.search(entry)):
         return (
-            bool(_AUTHOR.match(entry) and re.search(_YEAR, entry)) and not clause_words and 2 * names > words
+            bool(_AUTHOR.match(entry) and re.search(_YEAR, entry)) and clause_words <= 1 and 2 * names > words
         )
     if _AUTHOR.match(entry):
         return clause_words <= 4 and 5 * names >= words
