@@ -1,6 +1,6 @@
 """What counts: each word of a document's passages under one heading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 from typing import get_args
 
@@ -16,6 +16,7 @@ from retold.text.words import Words, shingles, words
 
 IGNORED_RUN = 5
 _WHOLE_COPY = 0.95
+_LEAST_NEW = 0.3
 _KINDS: tuple[Kind, ...] = get_args(Kind)  # the first that applies to a word wins
 _PLAIN = len(_KINDS)
 
@@ -26,27 +27,18 @@ def ignored_runs(texts: Iterable[str]) -> NDArray[np.uint64]:
 
 
 def account(
-    path: str, text: str, found: Words, passages: Sequence[Found], ignored: NDArray[np.uint64]
+    path: str,
+    text: str,
+    found: Words,
+    passages: Sequence[Found],
+    ignored: NDArray[np.uint64],
+    peers: Container[str],
 ) -> Checked:
-    ranges = found.starts.searchsorted([(each.passage.start, each.passage.end) for each in passages]).reshape(
-        -1, 2
-    )
-    sources = _depth(len(found), ranges)
-    heading = np.full(len(found), _PLAIN)
-    if passages:
-        # In a copy of a whole document, the quotations and references were copied too.
-        parts = (
-            (quotations(text), reference_list(text))
-            if np.diff(ranges).max() < _WHOLE_COPY * len(found)
-            else ([], [])
-        )
-        quoted, listed = (
-            _depth(len(found), found.starts.searchsorted(spans).reshape(-1, 2)) > 0 for spans in parts
-        )
-        runs = np.flatnonzero(np.isin(shingles(found.hashes, IGNORED_RUN), ignored))
-        prompt = _depth(len(found), np.column_stack([runs, runs + IGNORED_RUN])) > 0
-        heading = np.select([prompt, listed, quoted, sources >= MANY_SOURCES], range(_PLAIN), _PLAIN)
-    counts = np.bincount(heading[sources > 0], minlength=_PLAIN + 1).tolist()
+    """`peers` are the other documents of the check. A passage shared with one is always listed."""
+    heading = _headings(text, found, _ranges(found, _spans(passages)), ignored)
+    listed = _best_accounts(passages, peers)
+    ranges = _ranges(found, _spans(listed))
+    counts = np.bincount(heading[_depth(len(found), ranges) > 0], minlength=_PLAIN + 1).tolist()
     marked = dict(zip(_KINDS, counts, strict=False))
     matches = tuple(
         Match(
@@ -60,11 +52,48 @@ def account(
             wording(undisguise(text[passage.start : passage.end]), undisguise(source_text)),
             passage.score,
             _stretches(found, heading, first, stop, passage.end),
+            tuple(sorted(others - {source})),
         )
-        for (source, passage, source_text), (first, stop) in zip(passages, ranges.tolist(), strict=True)
+        for ((source, passage, source_text), others), (first, stop) in zip(
+            listed.items(), ranges.tolist(), strict=True
+        )
     )
     reused = sum(counts) - sum(marked[kind] for kind in DISCOUNTED)
     return Checked(path, text, len(found), reused, marked, matches, tuple(disguises(text)))
+
+
+def _best_accounts(passages: Sequence[Found], peers: Container[str]) -> dict[Found, set[str]]:
+    """In order, the passages that no stronger ones cover, each with the sources of those that it covers."""
+    ranked = sorted(passages, key=lambda each: -each.passage.score * (each.passage.end - each.passage.start))
+    owner = np.full(max((each.passage.end for each in passages), default=0), -1, dtype=np.int32)
+    kept: dict[Found, set[str]] = {}
+    for number, each in enumerate(ranked):
+        owners = owner[each.passage.start : each.passage.end]
+        if each.source in peers or (owners < 0).mean() > _LEAST_NEW:
+            kept[each], owners[owners < 0] = set(), number
+        else:
+            kept[ranked[owners.max()]].add(each.source)
+    return {each: kept[each] for each in passages if each in kept}
+
+
+def _headings(
+    text: str, found: Words, ranges: NDArray[np.intp], ignored: NDArray[np.uint64]
+) -> NDArray[np.intp]:
+    # In a copy of a whole document, the quotations and references were copied too.
+    own_parts = 0 < np.diff(ranges).max(initial=0) < _WHOLE_COPY * len(found)
+    runs = np.flatnonzero(np.isin(shingles(found.hashes, IGNORED_RUN), ignored))
+    parts = [_ranges(found, find(text) if own_parts else []) for find in (reference_list, quotations)]
+    marked = [_depth(len(found), each) > 0 for each in (np.column_stack([runs, runs + IGNORED_RUN]), *parts)]
+    return np.select([*marked, _depth(len(found), ranges) >= MANY_SOURCES], range(_PLAIN), _PLAIN)
+
+
+def _spans(passages: Iterable[Found]) -> list[tuple[int, int]]:
+    return [(each.passage.start, each.passage.end) for each in passages]
+
+
+def _ranges(found: Words, spans: list[tuple[int, int]]) -> NDArray[np.intp]:
+    """The words that begin in each span."""
+    return found.starts.searchsorted(spans).reshape(-1, 2)
 
 
 def _depth(count: int, ranges: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -51,14 +51,15 @@ def check(
     files = _without(find_files(listed(documents)), templates)
     if not files:
         raise RetoldError(f"{', '.join(map(str, listed(documents)))}: no documents to check")
+    names = {os.path.realpath(path): str(path) for path in files}
     if index is not None:
-        return _Job(Path(index), ignored).run(files, mutual=False)
+        return _Job(Path(index), ignored, names).run(files, mutual=False)
     if sources is None and len(files) == 1:
         raise RetoldError(f"{files[0]}: nothing to compare it with; give sources, an index or more documents")
     searched = files if sources is None else _without(find_files(existing(sources)), templates)
     with TemporaryDirectory(prefix="retold-") as scratch:
         update(Path(scratch), searched)
-        return _Job(Path(scratch), ignored).run(files, mutual=sources is None)
+        return _Job(Path(scratch), ignored, names).run(files, mutual=sources is None)
 
 
 def _without(files: list[Path], unwanted: list[Path]) -> list[Path]:
@@ -70,6 +71,8 @@ def _without(files: list[Path], unwanted: list[Path]) -> list[Path]:
 class _Job:
     index: Path
     ignored: NDArray[np.uint64]
+    names: dict[str, str]
+    """The documents as they were named, by real path. One that is a source too goes by that name."""
 
     def run(self, files: Sequence[Path], mutual: bool) -> Findings:
         with opened(self.index) as index:
@@ -97,12 +100,20 @@ class _Job:
             text = read_document(path)
         except RetoldError as error:
             return NotChecked(str(path), cause(error, path))
-        plain, itself = undisguise(text), os.path.realpath(path)
-        found, is_itself = words(plain), cache(lambda source: os.path.realpath(source) == itself)
+        plain, real = undisguise(text), cache(os.path.realpath)
+        found = words(plain)
+
+        def is_itself(source: str) -> bool:
+            return real(source) == real(path)
+
         if not len(found):
             return NotChecked(str(path), "has no words")
         if 3 * len(_UNSPACED.findall(text)) > len(text):
             return NotChecked(str(path), "written without spaces between words, which matching needs")
         if all(is_itself(entry.path) for entry in index.entries):
             return NotChecked(str(path), "there is no other readable file to compare it with")
-        return account(str(path), text, found, search(plain, found, index, is_itself), self.ignored)
+        passages = [
+            each._replace(source=self.names.get(real(each.source), each.source))
+            for each in search(plain, found, index, is_itself)
+        ]
+        return account(str(path), text, found, passages, self.ignored, self.names.values())

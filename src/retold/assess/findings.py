@@ -39,6 +39,8 @@ class Match:
     score: float
     """The strength of the evidence, from 0 to 1. It is not a probability of misconduct."""
     marks: tuple[Stretch, ...] = ()
+    also_in: tuple[str, ...] = ()
+    """Other sources that have the same text, or part of it, and add nothing to it."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
-"""What the index knows a text by: its triples of neighbouring content words, as stems and in any order.
+"""What the index knows a text by: its triples of neighbouring content words, in any order, and its rare words.
 
 A change here changes the index's format.
 """
 
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +27,14 @@ she they this from or my him all so were are me an we their there no one them if
 said t up out more then has could do into our your some very than its upon any can"""
 
 
+class Prints(NamedTuple):
+    keys: Keys
+    """In the high bits, sorted."""
+    offsets: NDArray[np.int64]
+
+
 @cache
-def _is_common() -> tuple[Keys, np.uint64]:
+def _common_words() -> tuple[Keys, np.uint64]:
     """A table without collisions, by the hash's remainder."""
     hashes = words(_COMMONEST).hashes
     size = next(
@@ -38,28 +45,48 @@ def _is_common() -> tuple[Keys, np.uint64]:
     return table, size
 
 
-def triples(found: Words, reach: int) -> tuple[Keys, NDArray[np.int64]]:
-    """The key and first offset of each triple of content words that lies within `reach` of them.
-
-    Keys are in the high bits. Of a key that a text repeats, only the first few count.
-    """
-    table, size = _is_common()
-    content = table[found.hashes % size] != found.hashes
-    stems, starts = found.stems[content] * _MIXER, found.starts[content]
-    stems = (stems ^ (stems >> np.uint64(29))) * _MIXER
+def triples(found: Words, reach: int) -> Prints:
+    """Each triple of content words that lies within `reach` of them. Of a repeated one, only the first few."""
+    content = _is_content(found)
+    stems, starts = _mixed(found.stems[content]), found.starts[content]
     keys, offsets = [np.empty(0, np.uint64)], [np.empty(0, np.int64)]
     for second, third in combinations(range(1, min(reach, len(stems))), 2):
         count = len(stems) - third
         keys.append(stems[:count] + stems[second : second + count] + stems[third:])
         offsets.append(starts[:count])
-    places = np.concatenate(offsets)
-    postings = np.sort(np.concatenate(keys) >> PLACE_BITS << PLACE_BITS | (places // _FINE).astype(np.uint64))
-    keys_only = postings >> PLACE_BITS << PLACE_BITS
-    kept = np.ones(len(postings), dtype=bool)
-    kept[_MOST_REPEATS:] = keys_only[_MOST_REPEATS:] != keys_only[:-_MOST_REPEATS]
-    return keys_only[kept], (postings - keys_only)[kept].astype(np.int64) * _FINE
+    prints = _sorted(np.concatenate(keys), np.concatenate(offsets))
+    kept = np.arange(len(prints.keys)) - prints.keys.searchsorted(prints.keys) < _MOST_REPEATS
+    return Prints(prints.keys[kept], prints.offsets[kept])
+
+
+def singles(found: Words) -> Prints:
+    """Each content word that the text uses only a few times. These outlast any shuffling."""
+    content = _is_content(found)
+    prints = _sorted(_mixed(found.hashes[content]), found.starts[content])
+    kept = (
+        prints.keys.searchsorted(prints.keys, "right") - prints.keys.searchsorted(prints.keys) < _MOST_REPEATS
+    )
+    return Prints(prints.keys[kept], prints.offsets[kept])
 
 
 def postings(text: str) -> Keys:
-    keys, offsets = triples(words(text), 3)
-    return keys | (offsets // BLOCK).astype(np.uint64)
+    found = words(text)
+    return np.concatenate(
+        [keys | (at // BLOCK).astype(np.uint64) for keys, at in (triples(found, 3), singles(found))]
+    )
+
+
+def _is_content(found: Words) -> NDArray[np.bool_]:
+    table, size = _common_words()
+    return table[found.hashes % size] != found.hashes
+
+
+def _mixed(hashes: Keys) -> Keys:
+    hashes = hashes * _MIXER
+    return (hashes ^ (hashes >> np.uint64(29))) * _MIXER
+
+
+def _sorted(hashes: Keys, offsets: NDArray[np.int64]) -> Prints:
+    both = np.sort(hashes >> PLACE_BITS << PLACE_BITS | (offsets // _FINE).astype(np.uint64))
+    keys = both >> PLACE_BITS << PLACE_BITS
+    return Prints(keys, (both - keys).astype(np.int64) * _FINE)

@@ -79,8 +79,11 @@ class Index:
     def text(self, entry: Entry) -> str:
         return str(self._transaction.get(entry.text_key), "utf-8", "surrogatepass")
 
-    def look_up(self, keys: Keys) -> tuple[Hits, NDArray[np.intp]]:
-        """The first few postings of each key in each segment, and each key's count in the whole index."""
+    def look_up(self, keys: Keys, only_rare: bool) -> tuple[Hits, NDArray[np.intp]]:
+        """The first few postings of each key in each segment, and each key's count in the whole index.
+
+        With `only_rare`, a key that has more than a few there gives none.
+        """
         totals, found = np.zeros(len(keys), dtype=np.intp), [np.empty((2, 0), dtype=np.int64)]
         last_place = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
         for segment in self.segments:
@@ -88,7 +91,7 @@ class Index:
             first = postings.searchsorted(keys)
             counts = postings.searchsorted(keys | last_place, "right") - first
             totals += counts
-            counts = counts.clip(max=_MOST_PLACES)
+            counts = np.where(counts > _MOST_PLACES, 0 if only_rare else _MOST_PLACES, counts)
             key = np.arange(len(keys)).repeat(counts)
             places = postings[np.arange(len(key)) + (first - counts.cumsum() + counts)[key]] & last_place
             found.append(np.array([key, places.astype(np.int64) + (segment << int(PLACE_BITS))]))
