@@ -24,7 +24,14 @@ examples:
   retold check --example --html report.html             try it on documents that come with Retold
   retold check essay.docx --sources library             one essay against a folder of sources
   retold check essays --index idx --html report.html    a folder against what `retold index` stored
-  retold check essays --ignore prompt.txt --csv out.csv a class's essays against each other"""
+  retold check essays --ignore prompt.txt --csv a.csv   a class's essays against each other"""
+_OUTPUTS = {
+    "--html": ("FILE", "a report to read in a browser, or print"),
+    "--json": ("FILE", "shares, passages and offsets, for programs"),
+    "--csv": ("FILE", "a row for each passage, for spreadsheets"),
+    "--pan-xml": ("DIR", "each document's passages in PAN's format"),
+    "--text": ("DIR", "the extracted text that offsets index"),
+}
 
 
 def add(commands: Commands) -> None:
@@ -56,15 +63,8 @@ def add(commands: Commands) -> None:
         help="text that does not count, such as the assignment's prompt; may be repeated",
     )
     outputs = parser.add_argument_group("outputs, besides the summary that is printed")
-    outputs.add_argument("--html", metavar="FILE", type=Path, help="a report to read in a browser, or print")
-    outputs.add_argument(
-        "--json", metavar="FILE", type=Path, help="shares, passages and offsets, for programs"
-    )
-    outputs.add_argument("--csv", metavar="FILE", type=Path, help="a row for each passage, for spreadsheets")
-    outputs.add_argument(
-        "--pan-xml", metavar="DIR", type=Path, help="each document's passages in PAN's format"
-    )
-    outputs.add_argument("--text", metavar="DIR", type=Path, help="the extracted text that offsets index")
+    for option, (place, purpose) in _OUTPUTS.items():
+        outputs.add_argument(option, metavar=place, type=Path, help=purpose)
     parser.set_defaults(run=run)
 
 
@@ -75,6 +75,7 @@ def run(options: argparse.Namespace) -> int:
         raise RetoldError("name the documents to check, or try `retold check --example`")
 
     from retold.commands import check_files
+    from retold.report.check_terms import printable
 
     outputs = {kind: path for kind in check_files.WRITERS if (path := getattr(options, kind)) is not None}
     if options.example:
@@ -82,7 +83,10 @@ def run(options: argparse.Namespace) -> int:
         options.documents, options.sources = [Path("essays")], [Path("sources")]
         _show(f"The example's files are in {EXAMPLE}")
     with chdir(EXAMPLE) if options.example else nullcontext():  # so that outputs show short paths
-        return _check(options, outputs)
+        try:
+            return _check(options, outputs)
+        except RetoldError as error:  # it may name a file that someone else named
+            raise RetoldError(printable(str(error))) from error
 
 
 def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:

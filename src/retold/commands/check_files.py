@@ -51,22 +51,29 @@ def prepare(
     places = [os.path.realpath(path) for path in outputs.values()]
     if len(set(places)) < len(places):
         raise RetoldError("two outputs were given the same path")
-    kind_of, left_out = _recogniser(), []
+    kind_of, inputs, left_out = _recogniser(), [*documents, *find_files(ignored)], []
 
     def sift(given: Sequence[Path], role: Literal["document", "source"]) -> list[Path]:
-        kept, named = [], set(given)
-        for path in (found := find_files(given)):
-            kind = kind_of(path)
-            if kind is None or (kind == "text" and path in named):
+        found, named = find_files(given), set(given)
+        kinds = {path: kind_of(path) for path in found}
+        earlier = {path for path, kind in kinds.items() if kind and not (kind == "text" and path in named)}
+        inputs.extend(path for path in found if path not in earlier)
+        if not earlier:
+            return list(given)
+        kept = []
+        for path in found:
+            if path in earlier:
+                if {os.path.realpath(path), os.path.realpath(path.parent)}.isdisjoint(places):
+                    left_out.append(NotChecked(str(path), _EARLIER, role))
+            elif path in named or os.path.exists(path):  # noqa: PTH110 (never raises)
                 kept.append(path)
-            elif not {os.path.realpath(path), os.path.realpath(path.parent)}.intersection(places):
-                left_out.append(NotChecked(str(path), _EARLIER, role))
-        if found and not kept:
-            raise RetoldError(f"{printable(str(given[0]))}: no {role}s, only outputs of an earlier check")
+            else:  # if it were named to the check as a source, that would be a bad call
+                left_out.append(NotChecked(str(path), "a link that leads nowhere", role))
+        if not kept:
+            raise RetoldError(f"{given[0]}: no {role}s, only outputs of an earlier check")
         return kept
 
-    files, searched = sift(documents, "document"), sift(sources or [], "source")
-    inputs = [*documents, *files, *searched, *find_files(ignored)]
+    files, searched = sift(documents, "document"), None if sources is None else sift(sources, "source")
     folders = [outputs[kind].resolve() for kind in _FOLDERS if kind in outputs]
     for kind, path in outputs.items():
         with reported(path):
@@ -74,8 +81,7 @@ def prepare(
                 _check_folder(path, inputs, kind_of)
             elif path.parent.exists() or path.parent.resolve() not in folders:
                 _check_file(path, kind, inputs, kind_of)
-    # An empty folder is passed on as it was named, for the check to complain of.
-    return files or list(documents), None if sources is None else searched or list(sources), left_out
+    return files, searched, left_out
 
 
 def write(findings: Findings, outputs: Mapping[str, Path]) -> list[Path]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from retold.assess.findings import DISCOUNTED, Checked, Findings, Kind, Link, Match
 from retold.report import check_terms as terms
-from retold.report.check_changes import Flags, changed
+from retold.report.check_changes import Flags, Partners, changed, partners, row_starts
 from retold.report.check_plot import Plot, plots
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points
@@ -124,26 +124,27 @@ def _place(match: Match, text: _Text, found: Words) -> dict[str, Any]:
 
 def _sides(match: Match, text: _Text, texts: dict[str, _Text]) -> dict[str, Any]:
     """A source that is one of the documents is in the page already."""
-    ours, theirs = _changes(text.text[match.start : match.end], match.source_text)
+    ours, theirs = _compared(text.text[match.start : match.end], match.source_text)
     span, source = (match.source_start, match.source_end), texts.get(match.source)
-    fields = {"changes": ours, "sourceChanges": theirs, "sourceOffsets": span}
+    fields = {"ours": ours, "theirs": theirs, "sourceOffsets": span}
     if source and source.text[slice(*span)] == match.source_text:
         return fields | {"sourceRange": source.units(span)}
     return fields | {"sourceText": match.source_text}
 
 
-def _changes(one: str, other: str) -> tuple[list[int], list[int]]:
-    if one == other:
-        return [], []
+def _compared(one: str, other: str) -> tuple[dict[str, list[int]], ...]:
+    """For each side, where its rows start and where its changes lie."""
     ours, theirs = words(undisguise(one)), words(undisguise(other))
-    flags = changed(ours.hashes, theirs.hashes)
-    return _runs(one, ours, flags[0]), _runs(other, theirs, flags[1])
+    paired = partners(ours.hashes, theirs.hashes)
+    flags, rows = changed(ours.hashes, theirs.hashes, paired), row_starts(one, ours, paired)
+    return _side(one, ours, flags[0], rows[:, 0]), _side(other, theirs, flags[1], rows[:, 1])
 
 
-def _runs(text: str, found: Words, flags: Flags) -> list[int]:
-    """The start and the end of each run of flagged words, in turn."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return _Text(text).units(np.column_stack([found.starts[edges[::2]], found.ends[edges[1::2] - 1]]).ravel())
+def _side(text: str, found: Words, flags: Flags, rows: Partners) -> dict[str, list[int]]:
+    """Changes are the start and the end of each run of flagged words, in turn."""
+    edges, units = np.flatnonzero(np.diff(flags, prepend=False, append=False)), _Text(text).units
+    runs = np.column_stack([found.starts[edges[::2]], found.ends[edges[1::2] - 1]])
+    return {"rows": [0, *units(found.starts[rows])], "changes": units(runs.ravel())}
 
 
 def _link(link: Link, numbers: dict[str, int], names: dict[str, str]) -> dict[str, Any]:

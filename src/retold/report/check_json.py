@@ -22,7 +22,7 @@ def dump(fields: dict[str, Any]) -> str:
 
 
 def as_dict(findings: Findings) -> dict[str, Any]:
-    unread = [
+    unread: list[dict[str, Any]] = [
         {"path": each.path, "reused_share": None, "passages": [], "not_checked": each.cause}
         for each in findings.not_checked
         if each.role == "document"

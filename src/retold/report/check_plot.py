@@ -1,7 +1,7 @@
 """The nearest-neighbour scores of each document's sentences, against the source passages matched to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from retold.assess.findings import Checked
 from retold.report.check_style import Styler, styler
 from retold.reuse.neighbours import Sentences, nearest
-from retold.reuse.word_space import Vectors, WordSpace, train
+from retold.reuse.word_space import Vectors, WordSpace, train, unit
 from retold.text.disguise import undisguise
 from retold.text.normalise import normalise
 from retold.text.sentences import sentence_spans
@@ -17,7 +17,9 @@ from retold.text.words import words
 
 Spans = NDArray[np.int64]
 
-_SPACE = {"dimensions": 256, "non_zeros": 8, "window": 2, "vocabulary": 10_000}
+# So little text gives only its commonest words a usable context. Any other word stands for itself.
+_SPACE = {"dimensions": 256, "non_zeros": 8, "window": 2, "vocabulary": 500}
+_COMMON = 0.001  # a word with this share of the text weighs half
 _MOST_PAIRS = 25_000_000  # of sentences in one plot; beyond it, neighbouring sentences are taken together
 
 
@@ -41,7 +43,7 @@ def plots(documents: Sequence[Checked], stylometric: bool) -> tuple[dict[str, Pl
         for each in matched
     ]
     taken = list(dict.fromkeys(text for each in sources for text in each))
-    space = train(lambda: (*texts, *taken), **_SPACE)
+    space = _space([*texts, *taken])
     size = sum(each.words for each in matched) + sum(len(text.split()) for each in sources for text in each)
     style = styler(size) if stylometric else "it was not asked for"
     annotate, why = (None, style) if isinstance(style, str) else (style, "")
@@ -50,6 +52,13 @@ def plots(documents: Sequence[Checked], stylometric: bool) -> tuple[dict[str, Pl
         for document, text, passages in zip(matched, texts, sources, strict=True)
     }
     return drawn, why
+
+
+def _space(texts: Sequence[str]) -> WordSpace:
+    """Centred, and with frequent words weighted down: or else all sentences of a long text score about 1."""
+    space = train(lambda: texts, **_SPACE)
+    weights = (_COMMON / (_COMMON + space.shares)).astype(np.float32)
+    return replace(space, vectors=unit(space.vectors - space.vectors.mean(axis=0)) * weights[:, None])
 
 
 def _plot(text: str, passages: Sequence[str], space: WordSpace, annotate: Styler | None) -> Plot:

@@ -65,13 +65,14 @@ function documentView(doc) {
   const panel = pairPanel(doc, step, close);
   const sources = doc.sources.map((source) => sourceEntry(doc, source));
 
-  function choose(passage) {
+  function choose(passage, offset = passage.range[0]) {
     const passages = doc.passages.filter(shown);
     chosen = passage;
     text.paint(passages, chosen);
-    panel.show(chosen, passages);
-    const box = text.tags.get(chosen).getBoundingClientRect();
-    if (box.top < 0 || box.bottom > panel.node.getBoundingClientRect().top - 80) text.tags.get(chosen).scrollIntoView();
+    panel.count(chosen, passages);
+    panel.show(chosen, offset);
+    const box = text.pieceAt(offset).getClientRects()[0];
+    if (box && (box.bottom < 0 || box.bottom > panel.node.getBoundingClientRect().top - 80)) text.pieceAt(offset).scrollIntoView();
   }
 
   function step(by) {
@@ -90,7 +91,7 @@ function documentView(doc) {
   function update() {
     const sums = tally(doc);
     if (!sums.passages.includes(chosen)) [chosen, panel.node.hidden] = [null, true];
-    else panel.show(chosen, sums.passages, false);
+    else panel.count(chosen, sums.passages);
     refill(top, headline(doc, sums));
     text.paint(sums.passages, chosen);
     plot?.paint(sums.passages);

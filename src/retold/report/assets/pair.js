@@ -1,5 +1,6 @@
 // A passage beside its source, and which of the two came first.
 
+const MANY_ROWS = 10;
 const pairKey = (one, other) => `${Math.min(one, other)} ${Math.max(one, other)}`;
 const links = new Map(report.links.map((link) => [pairKey(link.first, link.second), link]));
 
@@ -32,13 +33,19 @@ function direction(doc, source) {
   return el("div.direction", {}, el("p", {}, "Which came first? ", verdict(link)), why);
 }
 
-// `changes` holds the start and the end of each changed run, in turn.
-function withChanges(text, changes) {
-  const cuts = [0, ...changes, text.length];
-  return cuts.slice(1).map((end, place) => {
-    const piece = lines(text.slice(cuts[place], end));
-    return place % 2 ? el("mark.changed", {}, piece) : piece;
+// One row of one side. `changes` holds the start and the end of each changed run, in turn.
+function cell(text, { rows, changes }, place) {
+  const [start, end] = [rows[place], rows[place + 1] ?? text.length];
+  const inside = [];
+  for (let at = lastAtMost(changes, start) & ~1; changes[at] < end; at += 2) {
+    if (changes[at] >= start) inside.push(changes[at], changes[at + 1]);
+  }
+  const cuts = [start, ...inside, end];
+  const pieces = cuts.slice(1).map((cut, step) => {
+    const piece = lines(text.slice(cuts[step], cut));
+    return step % 2 ? el("mark.changed", {}, piece) : piece;
   });
+  return el("p.prose", { dir: "auto" }, pieces);
 }
 
 function describe(passage) {
@@ -47,21 +54,19 @@ function describe(passage) {
   return [...parts, ...(marks.length ? [`includes ${marks.join(", ")}`] : [])].join(" · ");
 }
 
+// A long passage has several rows, which start at the same word on both sides.
 function sideBySide(doc, passage) {
+  const ours = doc.text.slice(...passage.range);
   const theirs = passage.sourceText ?? report.documents[passage.source].text.slice(...passage.sourceRange);
-  const side = (heading, [start, end], text, changes) =>
-    el(
-      "div.side",
-      {},
-      el("h3", {}, heading, el("span.note", {}, ` characters ${numbers.format(start)}–${numbers.format(end)}`)),
-      el("p.prose", { dir: "auto" }, withChanges(text, changes)),
-    );
-  return el(
-    "div.sides",
-    {},
-    side(fileName(doc.file), passage.offsets, doc.text.slice(...passage.range), passage.changes),
-    side([badge(passage.source, doc), fileLink(passage.source)], passage.sourceOffsets, theirs, passage.sourceChanges),
-  );
+  const heading = (name, [start, end]) =>
+    el("h3", {}, name, el("span.note", {}, ` characters ${numbers.format(start)}–${numbers.format(end)}`));
+  const source = [badge(passage.source, doc), fileLink(passage.source)];
+  return [
+    el("div.sides.heads", {}, heading(fileName(doc.file), passage.offsets), heading(source, passage.sourceOffsets)),
+    passage.ours.rows.map((_, place) =>
+      el("div.sides.row", {}, cell(ours, passage.ours, place), cell(theirs, passage.theirs, place)),
+    ),
+  ];
 }
 
 // The panel at the foot of the window. `step` moves to another passage, and `close` leaves.
@@ -83,14 +88,20 @@ function pairPanel(doc, step, close) {
     ),
     body,
   );
-  function show(passage, among, focus = true) {
+  function count(passage, among) {
     refill(title, `Passage ${among.indexOf(passage) + 1} of ${among.length}`, el("span", {}, describe(passage)));
+  }
+  // Opens at the row that holds `offset`.
+  function show(passage, offset) {
     refill(body, sideBySide(doc, passage), direction(doc, passage.source));
+    body.classList.toggle("long", passage.ours.rows.length > MANY_ROWS);
     node.hidden = false;
     body.scrollTop = 0;
-    if (focus && !node.contains(document.activeElement)) body.focus({ preventScroll: true });
+    const place = lastAtMost(passage.ours.rows, offset - passage.range[0]);
+    if (place) body.querySelectorAll(".row")[place].scrollIntoView();
+    if (!node.contains(document.activeElement)) body.focus({ preventScroll: true });
   }
-  return { node, show };
+  return { node, count, show };
 }
 
 // On paper nothing can be clicked, so every passage is laid out.

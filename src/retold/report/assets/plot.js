@@ -12,7 +12,7 @@ function plotNote(doc) {
     "p.note",
     {},
     `Each dot is ${unit}, and is higher the more it resembles its nearest neighbour in the source passages matched to this document, not in the whole sources. `,
-    "“Words” uses a small word space learned from the texts of this report. The plot illustrates the matches and is no separate evidence. ",
+    "“Words” uses a small word space learned from this report's matched documents and source passages. The plot illustrates the matches and is no separate evidence. ",
     style,
   );
   return el("details", {}, el("summary", {}, "What the plot measures"), note);
@@ -91,6 +91,6 @@ function plotCard(doc, go) {
     { role: "slider", tabindex: 0, "aria-label": "Sentence in the plot", ...limits, keydown },
     Object.entries(scores).map(chart),
   );
-  const title = "How like the matched source passages each sentence is";
+  const title = "Each sentence's likeness to the matched source passages";
   return { node: el("section.card.plot", {}, el("h2", {}, title), slider, readout, plotNote(doc)), point, paint };
 }

@@ -2,7 +2,7 @@
 
 const BLOCK_CHARACTERS = 4000;
 
-// `open` is told the passage that the reader chose, and `touch` the offset of any click.
+// `open` is told the passage that the reader chose and where, and `touch` the offset of any click.
 function textView(doc, open, touch) {
   const ranges = [
     ...doc.passages.flatMap((passage) => [passage.range, ...passage.marks.map((mark) => mark.range)]),
@@ -23,7 +23,7 @@ function textView(doc, open, touch) {
     const place = pieces.indexOf(event.target);
     if (place < 0 || !getSelection().isCollapsed) return;
     touch(cuts[place]);
-    if (owners[place]) open(owners[place]);
+    if (owners[place]) open(owners[place], cuts[place]);
   };
   const node = el("div.prose.text", { click }, el("div", { dir: "auto" }));
   pieces.forEach((piece, place) => {
@@ -69,5 +69,5 @@ function textView(doc, open, touch) {
     pointed[0].scrollIntoView({ block: "center" });
   }
 
-  return { node, tags, paint, reveal };
+  return { node, tags, paint, reveal, pieceAt: (offset) => pieces[places.get(offset)] };
 }
