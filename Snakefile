@@ -18,6 +18,7 @@ include: "rules/neighbours.smk"
 include: "rules/alignment.smk"
 include: "rules/scan.smk"
 include: "rules/direction.smk"
+include: "rules/check.smk"
 include: "rules/report.smk"
 
 

@@ -31,9 +31,22 @@ class JRip(BaseEstimator):
         with tempfile.TemporaryDirectory() as folder:
             for name, table in {"train": self.training_, "test": pd.DataFrame(X).assign(label=0)}.items():
                 rows = table.to_csv(index=False, header=False)
-                Path(folder, f"{name}.arff").write_text(f"@relation r\n{header}@attribute y {{0,1}}\n@data\n{rows}")
-            command = ["java", "-cp", self.jar, "weka.classifiers.rules.JRip", "-t", "train.arff", "-T", "test.arff"]
-            done = subprocess.run([*command, "-p", "0"], cwd=folder, capture_output=True, text=True, check=True)
+                Path(folder, f"{name}.arff").write_text(
+                    f"@relation r\n{header}@attribute y {{0,1}}\n@data\n{rows}"
+                )
+            command = [
+                "java",
+                "-cp",
+                self.jar,
+                "weka.classifiers.rules.JRip",
+                "-t",
+                "train.arff",
+                "-T",
+                "test.arff",
+            ]
+            done = subprocess.run(
+                [*command, "-p", "0"], cwd=folder, capture_output=True, text=True, check=True
+            )
         return [int(label) for label in re.findall(r"1:0 +\d:(\d)", done.stdout)]
 
 
@@ -49,7 +62,10 @@ def main():
         rows = experiment.rows(options.study / f"data/datasets/{dataset}.parquet")
         features = options.study / f"data/features/{dataset}.clean.parquet"
         predicted, _ = validate_on_features(JRip(options.jar), "predict", experiment, features, rows)
-        ours, theirs = record["metrics"]["accuracy"], judge_classes(rows, predicted).query("not example")["right"].mean()
+        ours, theirs = (
+            record["metrics"]["accuracy"],
+            judge_classes(rows, predicted).query("not example")["right"].mean(),
+        )
         print(f"| {path.stem} | {ours:.1%} | {theirs:.1%} | {100 * (ours - theirs):+.1f} |", flush=True)
 
 

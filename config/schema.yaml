@@ -273,6 +273,17 @@ properties:
           chains: {$ref: "#/$defs/count"}
           rate: {$ref: "#/$defs/share"}
 
+  check:
+    type: object
+    additionalProperties: false
+    required: [corpora, last_development]
+    properties:
+      last_development: {type: integer, minimum: 0}
+      corpora:
+        type: object
+        additionalProperties: false
+        properties: {books: {$ref: "#/$defs/name"}, answers: {$ref: "#/$defs/name"}}
+
   corpora:
     type: object
     propertyNames: {$ref: "#/$defs/name"}

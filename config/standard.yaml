@@ -77,6 +77,11 @@ scan:
     excerpts: [{words: 200, count: 200}, {words: 600, count: 150}, {words: 2000, count: 100}]
     planted: 200
 
+# `retold check` with the package's models, on the documents that are not for development.
+check:
+  corpora: {books: pan-pc-09, answers: short-answers}
+  last_development: 750
+
 controls:
   papers_twelve:
     like: ripper_preselected

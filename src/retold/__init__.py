@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from retold.assess.indexing import build_index
     from retold.assess.ordering import Ordering, order
     from retold.assess.scan import Scan, scan
+    from retold.report.check_csv import write_csv
+    from retold.report.check_html import write_html
+    from retold.report.check_json import write_json
+    from retold.report.check_pan import write_pan_xml
+    from retold.report.check_summary import summary
+    from retold.report.check_text import write_texts
     from retold.reuse.alignment.aligner import Passage, align
     from retold.rewriting.intrinsic.marking import Mark
 
@@ -30,7 +36,13 @@ __all__ = [
     "direction",
     "order",
     "scan",
+    "summary",
     "train_direction",
+    "write_csv",
+    "write_html",
+    "write_json",
+    "write_pan_xml",
+    "write_texts",
 ]
 
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
@@ -42,6 +54,12 @@ _MODULES = {
     "retold.assess.direction_training": ["train_direction"],
     "retold.assess.ordering": ["Ordering", "order"],
     "retold.assess.scan": ["Scan", "scan"],
+    "retold.report.check_html": ["write_html"],
+    "retold.report.check_json": ["write_json"],
+    "retold.report.check_csv": ["write_csv"],
+    "retold.report.check_pan": ["write_pan_xml"],
+    "retold.report.check_text": ["write_texts"],
+    "retold.report.check_summary": ["summary"],
     "retold.reuse.alignment.aligner": ["Passage", "align"],
     "retold.rewriting.intrinsic.marking": ["Mark"],
 }

@@ -19,7 +19,7 @@ from retold.errors import RetoldError
 from retold.formats.documents import find_files, read_document
 from retold.parallel import spread
 from retold.reuse.index.search import search
-from retold.reuse.index.store import Index, opened
+from retold.reuse.index.store import FILES, Index, opened
 from retold.reuse.index.update import cause, update
 from retold.text.disguise import undisguise
 from retold.text.words import words
@@ -48,7 +48,9 @@ def check(
     ignored = ignored_runs(map(read_document, templates))
     if templates and not len(ignored):
         raise RetoldError(f"{templates[0]}: has too few words to ignore; it takes a run of {IGNORED_RUN}")
-    files = _without(find_files(listed(documents)), templates)
+    files = _without(
+        find_files(listed(documents)), [*templates, *(Path(index, name) for name in FILES if index)]
+    )
     if not files:
         raise RetoldError(f"{', '.join(map(str, listed(documents)))}: no documents to check")
     names = {os.path.realpath(path): str(path) for path in files}

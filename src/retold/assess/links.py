@@ -38,22 +38,27 @@ def once_each(links: Iterable[Link]) -> tuple[Link, ...]:
 
 
 def groups(documents: Sequence[Checked]) -> tuple[tuple[str, ...], ...]:
-    """Quoting the same lines joins no group, nor does a little boilerplate. Much boilerplate does."""
+    """Quoting joins no group, nor does a little boilerplate. Much boilerplate does."""
+    reuses = {
+        (each.path, source): _reuses(each, passages)
+        for each in documents
+        for source, passages in _by_source(each).items()
+    }
     group_of: dict[str, set[str]] = {}
-    for document in documents:
-        counted = {"boilerplate"} if document.reused_share >= _LARGE_SHARE else set()
-        for source, passages in _by_source(document).items():
-            marks = (mark for each in passages for mark in each.marks if mark.kind not in counted)
-            marked = sum(len(words(document.text[mark.start : mark.end])) for mark in marks)
-            if sum(each.words for each in passages) - marked >= _FEWEST_WORDS:
-                smaller, larger = sorted(
-                    (group_of.setdefault(path, {path}) for path in (document.path, source)), key=len
-                )
-                if smaller is not larger:
-                    larger |= smaller
-                    group_of |= dict.fromkeys(smaller, larger)
+    for pair in (pair for pair in reuses if reuses[pair] and reuses.get(pair[::-1], True)):
+        smaller, larger = sorted((group_of.setdefault(path, {path}) for path in pair), key=len)
+        if smaller is not larger:
+            larger |= smaller
+            group_of |= dict.fromkeys(smaller, larger)
     distinct = {id(group): tuple(sorted(group)) for group in group_of.values()}
     return tuple(sorted(distinct.values(), key=lambda group: (-len(group), group)))
+
+
+def _reuses(document: Checked, passages: list[Match]) -> bool:
+    counted = {"boilerplate"} if document.reused_share >= _LARGE_SHARE else set()
+    marks = (mark for each in passages for mark in each.marks if mark.kind not in counted)
+    marked = sum(len(words(document.text[mark.start : mark.end])) for mark in marks)
+    return sum(each.words for each in passages) - marked >= _FEWEST_WORDS
 
 
 def _by_source(document: Checked) -> dict[str, list[Match]]:

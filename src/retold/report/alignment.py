@@ -28,9 +28,10 @@ def sections(study: Study) -> list[Section]:
         rows += [{"Set": name} | _row(record.metrics, corpus, group) for group in ("", *groups)]
     intro = (
         f"PAN's macro-averaged measures, with one configuration for all sets. The model is trained on "
-        f"{', '.join(corpora['training'])}. Sets that it also learns from ({', '.join(corpora['out_of_fold']) or 'none'}) "
-        f"are scored out of fold by pair, in {study.config['alignment']['folds']} folds. The winner is the 2015 program "
-        "of Sanchez-Perez, Gelbukh and Sidorov; its figures were measured apart from this study."
+        f"{', '.join(corpora['training'])}. Sets that it also learns from "
+        f"({', '.join(corpora['out_of_fold']) or 'none'}) are scored out of fold by pair, in "
+        f"{study.config['alignment']['folds']} folds. The winner is the 2015 program of Sanchez-Perez, Gelbukh "
+        "and Sidorov; its figures were measured apart from this study."
     )
     return [Section("Passage alignment", [intro, Table("alignment", rows)])]
 

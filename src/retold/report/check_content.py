@@ -12,6 +12,7 @@ from retold.assess.findings import DISCOUNTED, Checked, Findings, Kind, Link, Ma
 from retold.report import check_terms as terms
 from retold.report.check_changes import Flags, Partners, changed, partners, row_starts
 from retold.report.check_plot import Plot, plots
+from retold.report.check_terms import printable
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points
 from retold.text.words import Words, words
@@ -118,6 +119,7 @@ def _place(match: Match, text: _Text, found: Words) -> dict[str, Any]:
         "offsets": (match.start, match.end),
         "words": match.words,
         "wording": match.wording,
+        "alsoIn": [printable(path) for path in match.also_in],
         "marks": marks,
     }
 

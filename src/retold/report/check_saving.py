@@ -4,26 +4,18 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import TypeAlias
 
 from retold.assess.findings import Findings
 from retold.errors import RetoldError
+from retold.formats.failures import reported
 
 Place: TypeAlias = str | os.PathLike[str]
 
 _UNSAFE = re.compile('^[.]|[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\\\|?*]')
 _MOST_NAME_BYTES = 200
-
-
-@contextmanager
-def reported(path: Place) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RetoldError(f"{error.filename or path}: {error.strerror}") from error
 
 
 def paths(findings: Findings) -> list[str]:

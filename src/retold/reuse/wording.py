@@ -9,7 +9,7 @@ from retold.text.words import shingles, words
 
 Wording = Literal["verbatim", "light", "heavy"]
 
-_VERBATIM, _LIGHT = 0.9, 0.45
+_VERBATIM, _LIGHT = 0.96, 0.6
 
 
 def kept_share(passage: str, source: str) -> float:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from retold.evaluation.nesting import nest
 from retold.evaluation.record import Record, write_json
-from retold.report import alignment, analyses, best, direction, neighbours, paper_tables, scan
+from retold.report import alignment, analyses, best, check, direction, neighbours, paper_tables, scan
 from retold.report.content import Plot, Section, Table
 from retold.report.page import render
 from retold.report.study import Study
@@ -27,6 +27,7 @@ _TASKS: dict[str, Callable[[Study], list[Section]]] = {
     "alignment": alignment.sections,
     "direction": direction.sections,
     "scan": scan.sections,
+    "check": check.sections,
 }
 
 

@@ -16,7 +16,7 @@ from retold.formats.plain import read_text
 Config = dict[str, Any]
 
 # The parts of a study beyond the first paper. Each has a config key, a rule file and records of this name.
-TASKS = ("best", "neighbours", "alignment", "direction", "scan")
+TASKS = ("best", "neighbours", "alignment", "direction", "scan", "check")
 
 # For each tool that the config may point at, the files that its folder must hold.
 TOOL_FILES = {

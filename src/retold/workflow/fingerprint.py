@@ -14,6 +14,7 @@ _SOURCE = Path(__file__).parents[2]
 _RESOURCES = {
     "retold.rewriting.word_lists": "retold/rewriting/lists/*.txt",
     "retold.report.page": "retold/report/*.html",
+    "retold.reuse.index.following": "retold/reuse/alignment/model.npz",
 }
 
 

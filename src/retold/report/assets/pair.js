@@ -51,7 +51,9 @@ function cell(text, { rows, changes }, place) {
 function describe(passage) {
   const marks = [...new Set(passage.marks.map((mark) => KIND_LABELS[mark.kind].toLowerCase()))];
   const parts = [counted(passage.words, "word"), report.wordings[passage.wording]];
-  return [...parts, ...(marks.length ? [`includes ${marks.join(", ")}`] : [])].join(" · ");
+  if (marks.length) parts.push(`includes ${marks.join(", ")}`);
+  if (passage.alsoIn.length) parts.push(`also in ${passage.alsoIn.join(", ")}`);
+  return parts.join(" · ");
 }
 
 // A long passage has several rows, which start at the same word on both sides.

@@ -9,6 +9,7 @@ from retold.reuse.alignment.aligner import Passage, align
 from retold.reuse.alignment.model import Model, shipped_model
 from retold.reuse.index.retrieval import Lead
 from retold.reuse.scrambled import scrambled
+from retold.reuse.trimming import trimmed
 from retold.reuse.wording import telling_words, wording
 from retold.text.disguise import undisguise
 
@@ -48,7 +49,7 @@ def follow(lead: Lead, text: str, source: str, needed: float) -> list[Passage]:
                     source_start + p.source_end,
                     p.score,
                 )
-                for p in found
+                for p in (trimmed(each, ours, theirs) for each in found)
                 if needed <= 0 or _evidence(*_sides(p, ours, theirs)) >= needed
             ]
         margin *= 4

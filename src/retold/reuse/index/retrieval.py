@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.reuse.index.fingerprints import BLOCK, Prints, singles, triples
-from retold.reuse.index.store import Index
+from retold.reuse.index.store import MOST_PLACES, Index
 from retold.text.words import Words
 
 _REACH = 4  # content words that a triple may span, so that inserted and swapped words do not break it
@@ -62,7 +62,7 @@ def _leads(
     firsts = np.flatnonzero(opens)
     # A word counts once, by its rarest key, however many hits it has.
     new_word = np.flatnonzero(opens | (np.diff(here, prepend=-1) != 0))
-    by_word = np.maximum.reduceat(totals[hits.key[rows]] ** -0.5, new_word)
+    by_word = np.maximum.reduceat(totals[hits.key[rows]].clip(max=MOST_PLACES) ** -0.5, new_word)
     weights = np.add.reduceat(by_word, np.flatnonzero(opens[new_word]))
     ends = [each.reduceat(side, firsts) for side in (here, there) for each in (np.minimum, np.maximum)]
 

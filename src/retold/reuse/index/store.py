@@ -26,7 +26,7 @@ FILES = ("data.mdb", "lock.mdb")
 _CATALOGUE = b"retold catalogue"
 _ADDRESS_SPACE = 1 << 38  # reserved, not used: the file grows as needed
 _UNWRITTEN_PAGES = 64  # free pages at the end of a sound store may never have been written
-_MOST_PLACES = 32
+MOST_PLACES = 32
 _ONE_AT_A_TIME = threading.RLock()  # LMDB may be open only once in a process
 
 
@@ -91,7 +91,7 @@ class Index:
             first = postings.searchsorted(keys)
             counts = postings.searchsorted(keys | last_place, "right") - first
             totals += counts
-            counts = np.where(counts > _MOST_PLACES, 0 if only_rare else _MOST_PLACES, counts)
+            counts = np.where(counts > MOST_PLACES, 0 if only_rare else MOST_PLACES, counts)
             key = np.arange(len(keys)).repeat(counts)
             places = postings[np.arange(len(key)) + (first - counts.cumsum() + counts)[key]] & last_place
             found.append(np.array([key, places.astype(np.int64) + (segment << int(PLACE_BITS))]))

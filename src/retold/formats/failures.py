@@ -1,0 +1,15 @@
+"""The system's errors on files, as errors that users can act on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+from retold.errors import RetoldError
+
+
+@contextmanager
+def reported(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RetoldError(f"{error.filename or path}: {error.strerror}") from error
