@@ -170,7 +170,7 @@ if len(DIRECTION_SETS) > 1:
             step=step(
                 "direction_paper",
                 top=DIRECTION["paper_features"],
-                ranker=config["svm_rank"],
+                ranker={key: config["svm_rank"][key] for key in ("c", "standardise")},
                 seed=config["seed"],
             ),
             files=files,
