@@ -93,7 +93,12 @@ def measure(sample: Sequence[Pair], model: Model, encoder: Encoder) -> None:
     choices = {"embeddings alone": features[:, -width:], "words": features[:, :-width], "both": features}
     for name, columns in choices.items():
         odds = cross_val_predict(
-            learner, columns, labels, groups=groups, cv=GroupKFold(10), method="decision_function"
+            learner,
+            columns,
+            labels,
+            groups=groups,
+            cv=GroupKFold(min(10, len(sample))),
+            method="decision_function",
         )
         print(
             f"  {name}: F1 {f1_score(labels, odds > 0):.3f}, AP {average_precision_score(labels, odds):.3f}"
