@@ -58,7 +58,7 @@ CACHED_TOOLS = {
 }
 
 
-def step(name, settings=None, **fixed):
+def step(name, settings=None, /, **fixed):
     """The parameter whose change reruns a job: its step's code and settings. `settings` takes the wildcards."""
 
     def describe(wildcards):

@@ -8,7 +8,7 @@ WORDS = {
 }
 
 # Table 2.
-ACCURACY = {
+ACCURACY: dict[str, dict[str, float]] = {
     "ripper_all": {"simulated": 74.67, "artificial": 98.15},
     "ripper_preselected": {"simulated": 75.66, "artificial": 97.94},
     "ripper_simplification": {"simulated": 59.81, "artificial": 70.24},

@@ -73,7 +73,7 @@ def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
 
 def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
     starts = document.starts[block.start : block.stop + 1]
-    hashes, weights = (array[starts[0] : starts[-1]] for array in (document.hashes, weights))
+    hashes, weights = document.hashes[starts[0] : starts[-1]], weights[starts[0] : starts[-1]]
     plain, topical = (
         space.centroids(hashes, starts - starts[0], w) for w in (np.ones_like(weights), weights)
     )

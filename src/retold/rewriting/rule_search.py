@@ -25,7 +25,7 @@ def search(
 ) -> list[list[tuple[int, bool]]]:
     """Rules for label 1. Each tests some columns for true or false."""
     learner = _Search(**settings)
-    replaced = {
+    replaced: dict[str, Any] = {
         "CatNap": lambda *_, **__: _Coverage(flags, label == 1),
         "_RIPPER_growphase_prune_metric_cn": _worth,
         "_exceptions_bits_cn": _error_bits,
@@ -126,7 +126,7 @@ def _error_bits(cover: _Coverage, rules: Ruleset, *_: Any, **__: Any) -> float:
     return _subset_bits(*smaller, expected=smaller[1]) + _subset_bits(*larger, expected=(wrong + missed) / 2)
 
 
-def _subset_bits(size: int, errors: int, expected: float) -> float:
+def _subset_bits(size: Any, errors: Any, expected: Any) -> float:
     rate = min(1, expected / max(1, size))
     return -(xlogy(errors, rate) + xlogy(size - errors, 1 - rate)) / log(2)
 

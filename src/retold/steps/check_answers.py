@@ -31,11 +31,8 @@ def run(*, corpus: Path, record: Path) -> Record:
     labels = np.array([pair.group for pair in pairs])
     right = reused == (labels != "non")
     # Some answers were taken from another text than the source that was set.
-    fair = (labels == "non") | [
-        np.isin(*(shingles(words(text).hashes, 5) for text in (pair.text, pair.source))).any()
-        for pair in pairs
-    ]
-    wordings = Counter(
+    fair = (labels == "non") | [_share_a_run(pair.text, pair.source) for pair in pairs]
+    wordings = Counter[tuple[str, str]](
         (pair.group, max(found, key=lambda each: each.words).wording)
         for pair in pairs
         if (found := checked[pair.name].passages)
@@ -54,3 +51,7 @@ def run(*, corpus: Path, record: Path) -> Record:
     }
     wording = {kind: {label: wordings[kind, label] for label in _WORDINGS.values()} for kind in _WORDINGS}
     return Record(flatten(metrics | {"by_label": by_label, "wording": wording}))
+
+
+def _share_a_run(text: str, source: str) -> bool:
+    return bool(np.isin(shingles(words(text).hashes, 5), shingles(words(source).hashes, 5)).any())

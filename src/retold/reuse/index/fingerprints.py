@@ -89,4 +89,4 @@ def _mixed(hashes: Keys) -> Keys:
 def _sorted(hashes: Keys, offsets: NDArray[np.int64]) -> Prints:
     both = np.sort(hashes >> PLACE_BITS << PLACE_BITS | (offsets // _FINE).astype(np.uint64))
     keys = both >> PLACE_BITS << PLACE_BITS
-    return Prints(keys, (both - keys).astype(np.int64) * _FINE)
+    return Prints(keys, np.multiply((both - keys).astype(np.int64), _FINE))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import lmdb
 import numpy as np
@@ -59,12 +59,12 @@ class Index:
     """Valid only inside `opened`."""
 
     def __init__(self, transaction: lmdb.Transaction, folder: Path) -> None:
-        self._transaction = transaction
+        self._transaction: Any = transaction
         stored = transaction.get(_CATALOGUE)
         if stored is None and transaction.stat()["entries"]:
             raise RetoldError(f"{folder}: holds another program's data")
         self.exists = stored is not None
-        catalogue = json.loads(bytes(stored)) if stored else {"format": FORMAT}
+        catalogue: dict[str, Any] = json.loads(bytes(stored)) if stored else {"format": FORMAT}
         if catalogue["format"] != FORMAT:
             raise RetoldError(
                 f"{folder}: an index of format {catalogue['format']}; this release reads {FORMAT}"
@@ -142,7 +142,7 @@ def opened(folder: Path, write: bool = False) -> Iterator[Index]:
             folder.mkdir(parents=True, exist_ok=True)
         elif not data.is_file() or not data.stat().st_size:
             raise missing
-        options = {
+        options: dict[str, Any] = {
             "readonly": not write,
             "lock": write or os.access(folder, os.W_OK),
             "create": False,

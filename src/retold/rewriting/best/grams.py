@@ -72,7 +72,7 @@ def linear_scores(
     svm = LinearSVC(dual=True, tol=0.01, random_state=seed)
     scores = {"single": svm.fit(single[train], labels[train]).decision_function(single[test])}
     svm.set_params(fit_intercept=False)
-    sides = np.resize(np.float32([1, -1]), len(train) // 2)  # the solver wants two classes
+    sides = np.resize(np.array([1, -1], np.float32), len(train) // 2)  # the solver wants two classes
     differences = diags_array(sides) @ (both[train[1::2]] - both[train[0::2]])
     scores["paired"] = svm.fit(differences, (sides > 0) == labels[train[1::2]]).decision_function(both[test])
     return pd.DataFrame(scores, index=test)
