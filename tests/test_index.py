@@ -14,7 +14,7 @@ from prose import prose, write
 import retold
 from retold.cli import main
 from retold.errors import RetoldError
-from retold.reuse.index import update
+from retold.reuse.index import store, update
 from retold.reuse.index.store import opened
 
 STORED = Path(__file__).with_name("stored")
@@ -77,6 +77,14 @@ def test_many_small_updates_are_merged_and_lose_nothing(library):
     with opened(library.parent / "index") as index:
         assert len(index.segments) <= 8
     assert sources_of(library, *range(23)) == [f"book{number}" for number in range(23)]
+
+
+def test_an_index_grows_past_its_first_estimate(library, monkeypatch):
+    monkeypatch.setattr(store, "_SLACK", 0)
+    monkeypatch.setattr(update, "_HEAVY_BYTES", 9000)
+    monkeypatch.setattr(update, "read_document", lambda _: prose(9) * 400)  # as from a compressed file
+    assert retold.build_index(write(library, packed="x"), library.parent / "index").added == 1
+    assert (library.parent / "index" / "data.mdb").stat().st_size > 900_000
 
 
 def test_an_index_inside_its_sources_is_not_one_of_them(library, capsys):

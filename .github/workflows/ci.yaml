@@ -18,3 +18,5 @@ jobs:
           path: ~/.cache/retold
           key: tools-${{ hashFiles('src/retold/tools.py') }}
       - run: .ci/run
+        env:
+          RETOLD_CHROMIUM: /usr/bin/google-chrome

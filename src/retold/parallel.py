@@ -1,15 +1,18 @@
 """Long work over many files, on all cores and with a progress bar."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import chain
 from typing import TypeVar
 
+from numba import config
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+"""Those that this process may use, which on a cluster or in a container are fewer than the machine's."""
 
 _BATCHES_PER_WORKER = 16
 _LARGEST_BATCH = 32
@@ -19,7 +22,7 @@ def spread(
     work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], label: str, heavy: bool
 ) -> Iterator[Result]:
     """One result for each item, in order. Only `heavy` work is worth the start of other processes."""
-    workers = (os.cpu_count() or 1) if heavy else 1
+    workers = CORES if heavy else 1
     size = min(_LARGEST_BATCH, max(1, len(items) // (workers * _BATCHES_PER_WORKER)))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
 

@@ -1,12 +1,14 @@
 """Runs one job of the workflow: `python -m retold.steps STEP FILES`, with both arguments in JSON.
 
 STEP names a module here and gives its settings. The module's `run` is called with the settings, files
-and threads that its signature names. If it returns a record, that is completed and written.
+and threads that its signature names. If it returns a record, that is completed and written. The last line
+of a finished job's log says what it cost.
 """
 
 import inspect
 import json
 import logging
+import resource
 import subprocess
 import sys
 import time
@@ -42,19 +44,29 @@ def _run(step: dict[str, Any], files: dict[str, Any]) -> None:
         record.write(Path(files["output"]["record"]))
 
 
+def _cost(step: str, seconds: float) -> str:
+    """Memory is that of this process and of the largest that it started, which Linux counts in kilobytes."""
+    used = [resource.getrusage(whose) for whose in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    cpu = sum(each.ru_utime + each.ru_stime for each in used)
+    megabytes = sum(each.ru_maxrss for each in used) >> (20 if sys.platform == "darwin" else 10)
+    return json.dumps({"step": step, "seconds": round(seconds, 1), "cpu": round(cpu, 1), "mb": megabytes})
+
+
 def main() -> int:
     """Standard output is the job's log. Warnings go to the terminal too."""
     handlers = [logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)]
     for handler in handlers:
         logging.getLogger("retold").addHandler(handler)
+    (step, files), started = map(json.loads, sys.argv[1:]), time.time()
     try:
-        _run(*map(json.loads, sys.argv[1:]))
+        _run(step, files)
     except RetoldError as error:
         print(f"error: {error}")
     except Exception as error:
         traceback.print_exc(file=sys.stdout)
         print(f"error: {type(error).__name__}: {error}")
     else:
+        print(f"cost: {_cost(step['name'], time.time() - started)}")
         return 0
     return 1
 

@@ -1,6 +1,5 @@
 """Aligning files, as PAN calls a system: a list of pairs in, one XML file for each pair out."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +12,7 @@ from retold.corpora.pan_pairs import annotation_name, read_pair_names
 from retold.corpora.pan_xml import write_annotation
 from retold.errors import RetoldError
 from retold.formats.plain import read_text
+from retold.parallel import CORES
 from retold.reuse.alignment.aligner import THRESHOLD, align_readings, as_cases, check_threshold
 from retold.reuse.alignment.model import Model
 from retold.reuse.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read
@@ -40,7 +40,7 @@ class Job:
             self.output.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise RetoldError(f"{self.output}: cannot be made a folder ({error.strerror})") from error
-        workers = workers or os.cpu_count() or 1
+        workers = workers or CORES
         size = max(1, len(names) // (workers * _BATCHES_PER_WORKER))
         first, *rest = (names[start : start + size] for start in range(0, len(names), size))
         # The first batch runs here, so that workers start with the kernels compiled and loaded.

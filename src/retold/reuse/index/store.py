@@ -22,9 +22,10 @@ from retold.reuse.index.fingerprints import PLACE_BITS, Keys
 
 FORMAT = 1
 FILES = ("data.mdb", "lock.mdb")
+TOO_SMALL = (lmdb.MapFullError, lmdb.MapResizedError)
 
 _CATALOGUE = b"retold catalogue"
-_ADDRESS_SPACE = 1 << 38  # reserved, not used: the file grows as needed
+_SLACK = 1 << 28  # address space beyond the file, for what a writer adds while a reader opens it
 _UNWRITTEN_PAGES = 64  # free pages at the end of a sound store may never have been written
 MOST_PLACES = 32
 _ONE_AT_A_TIME = threading.RLock()  # LMDB may be open only once in a process
@@ -133,8 +134,11 @@ def _postings_key(segment: int) -> bytes:
 
 
 @contextmanager
-def opened(folder: Path, write: bool = False) -> Iterator[Index]:
-    """A writer's changes count only if its block ends without error. The files are the owner's alone."""
+def opened(folder: Path, write: bool = False, room: int = 0) -> Iterator[Index]:
+    """A writer's changes count only if its block ends without error. The files are the owner's alone.
+
+    If they need more bytes than `room`, it raises one of `TOO_SMALL`.
+    """
     data = folder / FILES[0]
     missing = RetoldError(f"{folder}: holds no index; `retold index` builds one")
     try:
@@ -148,7 +152,8 @@ def opened(folder: Path, write: bool = False) -> Iterator[Index]:
             "create": False,
             "mode": 0o600,
         }
-        with _ONE_AT_A_TIME, lmdb.open(str(folder), _ADDRESS_SPACE, **options) as store:
+        size = (data.stat().st_size if data.exists() else 0) + _SLACK + room
+        with _ONE_AT_A_TIME, lmdb.open(str(folder), size, **options) as store:
             # Reading past the end of a mapped file would kill the process.
             if (store.info()["last_pgno"] - _UNWRITTEN_PAGES) * store.stat()["psize"] > data.stat().st_size:
                 raise RetoldError(f"{data}: is cut short; delete the folder and build the index again")
@@ -159,5 +164,7 @@ def opened(folder: Path, write: bool = False) -> Iterator[Index]:
                     raise missing
                 yield index
     except (lmdb.Error, OSError) as error:
+        if write and isinstance(error, TOO_SMALL):
+            raise
         outcome = "could not be written, and is as it was" if write else "cannot be read"
         raise RetoldError(f"{folder}: the index {outcome} ({error})") from error

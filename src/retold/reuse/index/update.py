@@ -12,7 +12,7 @@ from retold.errors import RetoldError
 from retold.formats.documents import read_document
 from retold.parallel import spread
 from retold.reuse.index.fingerprints import BLOCK, Keys, postings
-from retold.reuse.index.store import Entry, Index, opened
+from retold.reuse.index.store import TOO_SMALL, Entry, Index, opened
 from retold.text.disguise import undisguise
 
 SEGMENT_PLACES = 1 << 22
@@ -40,8 +40,19 @@ class _Source(NamedTuple):
 
 def update(folder: Path, files: Sequence[Path], owns: Callable[[str], bool] = lambda _: True) -> Changes:
     """Of the indexed sources that `owns` accepts, only `files` remain. Others stay as they are."""
-    with opened(folder, write=True) as index:
-        stats = {str(path): _stamp(path) for path in files}
+    stats = {str(path): _stamp(path) for path in files}
+    room = 4 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
+    while True:
+        try:
+            return _update(folder, stats, owns, room)
+        except TOO_SMALL:  # compressed files held more text, or another writer came first
+            room *= 8
+
+
+def _update(
+    folder: Path, stats: dict[str, tuple[str, int]], owns: Callable[[str], bool], room: int
+) -> Changes:
+    with opened(folder, write=True, room=room) as index:
         known = {entry.path for entry in index.entries}
         kept = []
         for entry in index.entries:
