@@ -19,10 +19,9 @@ _LARGEST_BATCH = 32
 
 
 def spread(
-    work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], label: str, heavy: bool
+    work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], label: str, workers: int
 ) -> Iterator[Result]:
-    """One result for each item, in order. Only `heavy` work is worth the start of other processes."""
-    workers = CORES if heavy else 1
+    """One result for each item, in order. With one worker, no other process is started."""
     size = min(_LARGEST_BATCH, max(1, len(items) // (workers * _BATCHES_PER_WORKER)))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
 

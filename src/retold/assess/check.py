@@ -17,7 +17,7 @@ from retold.assess.indexing import Paths, existing, listed
 from retold.assess.links import groups, links_of, once_each
 from retold.errors import RetoldError
 from retold.formats.documents import find_files, read_document
-from retold.parallel import spread
+from retold.parallel import CORES, spread
 from retold.reuse.index.search import search
 from retold.reuse.index.store import FILES, Index, opened
 from retold.reuse.index.update import cause, update
@@ -83,7 +83,7 @@ class _Job:
             why = "".join(f"; {path}: {why}" for path, why in list(failures.items())[:3])
             raise RetoldError(f"there is no readable source to check against{why}")
         heavy = sum(path.stat().st_size for path in files if path.is_file()) > _HEAVY_BYTES
-        outcomes = list(spread(self._check, files, "Checking", heavy))
+        outcomes = list(spread(self._check, files, "Checking", CORES if heavy else 1))
         checked = tuple(each for each, _ in outcomes if isinstance(each, Checked))
         failed = [each for each, _ in outcomes if isinstance(each, NotChecked)]
         failed += [NotChecked(path, why, "source") for path, why in failures.items()]

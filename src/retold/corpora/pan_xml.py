@@ -10,6 +10,7 @@ from defusedxml.ElementTree import fromstring
 
 from retold.corpora.model import Case, Span
 from retold.errors import RetoldError
+from retold.formats.failures import reported
 
 TRUTH = ("plagiarism", "artificial-plagiarism")
 DETECTED = ("detected-plagiarism",)
@@ -25,9 +26,8 @@ class Annotation:
 def read_annotation(path: Path, features: tuple[str, ...] = TRUTH) -> Annotation:
     """Read the cases that a file marks with one of these feature names."""
     try:
-        root = fromstring(path.read_bytes())
-    except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error
+        with reported(path):
+            root = fromstring(path.read_bytes())
     except (ElementTree.ParseError, DefusedXmlException) as error:
         raise RetoldError(f"{path}: broken XML ({error})") from error
     try:

@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from retold.errors import RetoldError
+from retold.formats.failures import reported
 
 
 def write_weights(
@@ -24,6 +25,7 @@ def write_weights(
             np.savez_compressed(file, header=described, **arrays)
         partial.replace(path)
     except OSError as error:
+        partial.unlink(missing_ok=True)
         raise RetoldError(f"{path}: {error.strerror}") from error
 
 
@@ -31,14 +33,12 @@ def write_weights(
 def read_weights(path: Path, kind: str, version: int) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
     """The header and the arrays. A missing key or a `ValueError` in the block is reported as damage."""
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        with reported(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].item())
             if header["kind"] != kind:
                 raise RetoldError(f"{path}: a model for {header['kind']}, not for {kind}")
             if header["format"] != version:
                 raise RetoldError(f"{path}: model format {header['format']}; this release reads {version}")
             yield header, arrays
-    except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
         raise RetoldError(f"{path}: not a model for {kind}, or a damaged one") from error

@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from tqdm.contrib.concurrent import process_map
-
 from retold.corpora.model import Case
 from retold.corpora.pan_pairs import annotation_name, read_pair_names
 from retold.corpora.pan_xml import write_annotation
 from retold.errors import RetoldError
+from retold.formats.failures import reported
 from retold.formats.plain import read_text
-from retold.parallel import CORES
+from retold.parallel import CORES, spread
 from retold.reuse.alignment.aligner import THRESHOLD, align_readings, as_cases, check_threshold
 from retold.reuse.alignment.model import Model
 from retold.reuse.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read
 
-_BATCHES_PER_WORKER = 16
 _MOST_BYTES = 4 * MOST_CHARACTERS
 
 
@@ -40,22 +38,11 @@ class Job:
             self.output.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise RetoldError(f"{self.output}: cannot be made a folder ({error.strerror})") from error
-        workers = workers or CORES
-        size = max(1, len(names) // (workers * _BATCHES_PER_WORKER))
-        first, *rest = (names[start : start + size] for start in range(0, len(names), size))
-        # The first batch runs here, so that workers start with the kernels compiled and loaded.
-        problems = [self._align(first)]
-        if rest:
-            options = {
-                "max_workers": min(workers, len(rest)),
-                "chunksize": 1,
-                "disable": None,
-                "leave": False,
-            }
-            problems += process_map(self._align, rest, desc="Aligning", unit="batch", **options)
-        return list(dict.fromkeys(problem for batch in problems for problem in batch))
+        problems = spread(self._align, names, "Aligning", workers or CORES)
+        return [problem for problem in problems if problem]
 
     def _align(self, names: Sequence[tuple[str, str]]) -> list[str]:
+        """What went wrong with each pair, or an empty string."""
         reading_of, problems = lru_cache(RECENT_TEXTS)(_read_file), []
         for name, source_name in names:
             try:
@@ -63,6 +50,7 @@ class Job:
                 passages = align_readings(text, source, self.model, self.threshold)
                 cases = as_cases(passages, name, source_name)
                 _write(self.output / annotation_name(name, source_name), name, cases)
+                problems.append("")
             except RetoldError as error:
                 problems.append(f"{error}; the pair {name} {source_name} was not aligned")
         return problems
@@ -79,10 +67,8 @@ def _read_file(path: Path) -> Reading:
 
 
 def _write(path: Path, name: str, cases: list[Case]) -> None:
-    try:
+    with reported(path):
         # The truth's files have the same names, so a slip in the arguments would destroy them.
         if path.is_file() and b'name="plagiarism"' in path.read_bytes():
             raise RetoldError(f"{path}: holds true cases, and is left as it is")
         write_annotation(path, name, cases)
-    except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error

@@ -10,7 +10,7 @@ import numpy as np
 
 from retold.errors import RetoldError
 from retold.formats.documents import read_document
-from retold.parallel import spread
+from retold.parallel import CORES, spread
 from retold.reuse.index.fingerprints import BLOCK, Keys, postings
 from retold.reuse.index.store import TOO_SMALL, Entry, Index, opened
 from retold.text.disguise import undisguise
@@ -67,8 +67,8 @@ def _update(
         }
 
         writer = _Writer(index, kept)
-        heavy = sum(stats[path][1] for path in fresh) > _HEAVY_BYTES
-        for path, source in zip(fresh, spread(_read, fresh, "Indexing", heavy), strict=True):
+        workers = CORES if sum(stats[path][1] for path in fresh) > _HEAVY_BYTES else 1
+        for path, source in zip(fresh, spread(_read, fresh, "Indexing", workers), strict=True):
             if isinstance(source, str):
                 index.failures[path] = source
             else:
