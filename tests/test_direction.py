@@ -193,8 +193,8 @@ def test_the_command_orders_more_versions(tmp_path, capsys):
     ("content", "cause"),
     [
         (None, "No such file"),
-        (b"%PDF-1.7 text", "not a plain text file"),
-        (13_000_000, "longer than the limit"),
+        (b"%PDF-1.7 text", "binary content: a PDF file"),
+        (13_000_000, "too long: the limit"),
     ],
 )
 def test_the_command_names_the_file_and_the_cause(tmp_path, capsys, content, cause):

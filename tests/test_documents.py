@@ -18,7 +18,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from retold.errors import RetoldError
 from retold.formats import limits
-from retold.formats.documents import find_files, read_document
+from retold.formats.documents import read_document
+from retold.formats.folders import find_files
 from retold.formats.hyphens import rejoin
 from retold.formats.legibility import is_garbage
 from retold.text.parts import quotations, reference_list

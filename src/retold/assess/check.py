@@ -16,7 +16,8 @@ from retold.assess.findings import Checked, Findings, Link, NotChecked
 from retold.assess.indexing import Paths, existing, listed
 from retold.assess.links import groups, links_of, once_each
 from retold.errors import RetoldError
-from retold.formats.documents import find_files, read_document
+from retold.formats.documents import read_document
+from retold.formats.folders import find_files
 from retold.parallel import CORES, spread
 from retold.reuse.index.search import search
 from retold.reuse.index.store import FILES, Index, opened

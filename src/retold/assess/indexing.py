@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from retold.errors import RetoldError
-from retold.formats.documents import find_files
+from retold.formats.folders import find_files
 from retold.reuse.index.store import FILES
 from retold.reuse.index.update import Changes, update
 

@@ -1,11 +1,9 @@
 import argparse
-import os
-import sys
 from contextlib import chdir, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from retold.commands.common import FAILED, Commands
+from retold.commands.common import FAILED, Commands, show
 from retold.errors import RetoldError
 
 EXAMPLE = Path(__file__).parents[1] / "examples"
@@ -81,7 +79,7 @@ def run(options: argparse.Namespace) -> int:
     if options.example:
         outputs = {kind: path.absolute() for kind, path in outputs.items()}
         options.documents, options.sources = [Path("essays")], [Path("sources")]
-        _show(f"The example's files are in {EXAMPLE}")
+        show(f"The example's files are in {EXAMPLE}")
     with chdir(EXAMPLE) if options.example else nullcontext():  # so that outputs show short paths
         try:
             return _check(options, outputs)
@@ -101,16 +99,7 @@ def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:
     findings = check(documents, sources=sources, index=options.index, ignore=options.ignore or ())
     findings = replace(findings, not_checked=(*findings.not_checked, *left_out))
     written = check_files.write(findings, outputs)
-    _show(summary(findings) + "\n" * bool(written))
+    show(summary(findings) + "\n" * bool(written))
     for path in written:
-        _show(f"Wrote {printable(str(path))}")
+        show(f"Wrote {printable(str(path))}")
     return FAILED if findings.not_checked or len(written) < len(outputs) else 0
-
-
-def _show(text: str) -> None:
-    """Whatever the terminal's encoding, and even if the reader has gone, as `head` does."""
-    encoding = sys.stdout.encoding or "utf-8"
-    try:
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

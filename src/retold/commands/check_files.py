@@ -9,10 +9,11 @@ from typing import Literal
 
 from retold.assess.findings import Findings, NotChecked
 from retold.commands.common import complain
+from retold.commands.files import check_output
 from retold.errors import RetoldError
-from retold.formats.documents import find_files
+from retold.formats.failures import reported
+from retold.formats.folders import find_files
 from retold.report import check_csv, check_html, check_json, check_pan, check_text
-from retold.report.check_saving import reported
 from retold.report.check_terms import printable
 
 # Folders first, as a file may be asked for inside one.
@@ -115,8 +116,6 @@ def _recogniser() -> Callable[[Path], str | None]:
 
 def _check_file(path: Path, kind: str, inputs: Sequence[Path], kind_of: Callable[[Path], str | None]) -> None:
     """In `retold check --html *.html`, the first document is taken for the output."""
-    from retold.commands.scan_files import check_output
-
     check_output(path, inputs)
     expected = kind != "html" and path.suffix.lower() == f".{kind}"
     if path.is_file() and path.stat().st_size and not expected and kind_of(path) != kind:

@@ -1,6 +1,7 @@
 """What the subcommands share."""
 
 import argparse
+import os
 import sys
 from typing import TypeAlias
 
@@ -11,6 +12,15 @@ FAILED = 1
 
 def complain(message: str) -> None:
     print(f"retold: {message}", file=sys.stderr)
+
+
+def show(text: str) -> None:
+    """Whatever the terminal's encoding, and even if the reader has gone, as `head` does."""
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def positive(value: str) -> int:

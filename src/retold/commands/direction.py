@@ -4,8 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from retold.commands.common import Commands
-from retold.errors import RetoldError
+from retold.commands.common import Commands, show
 
 if TYPE_CHECKING:
     from retold.assess.direction import Direction
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 _CAUTION = (
     "This is a lead, not proof. It presumes that one text was made from the other, which it does not show."
 )
-_BYTES_PER_CHARACTER = 4
 
 
 class _Json(argparse.Action):
@@ -37,7 +35,12 @@ def add(commands: Commands) -> None:
         "order. When the evidence is weak the answer is `undecided`, with the reason; the exit status is still 0.",
     )
     parser.add_argument(
-        "texts", metavar="TEXT", type=Path, nargs="+", action="extend", help="two or more plain text files"
+        "texts",
+        metavar="TEXT",
+        type=Path,
+        nargs="+",
+        action="extend",
+        help="two or more files, in any format that `check` reads",
     )
     parser.add_argument(
         "--context",
@@ -66,14 +69,15 @@ def add(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> int:
     import json
 
-    from retold.assess.direction import THRESHOLD, direction
+    from retold.assess.direction import MOST_CHARACTERS, THRESHOLD, direction
     from retold.assess.ordering import check_count, order
+    from retold.commands.files import check_output, read_prose, write_json
 
     paths = options.texts
     check_count(len(paths))
-    names, texts = [str(path) for path in paths], [_read(path) for path in paths]
+    names, texts = [str(path) for path in paths], [read_prose(path, MOST_CHARACTERS) for path in paths]
     settings: dict[str, Any] = {
-        "context": options.context and [_read(path) for path in options.context],
+        "context": options.context and [read_prose(path, MOST_CHARACTERS) for path in options.context],
         "threshold": THRESHOLD if options.threshold is None else options.threshold,
         "model": options.model,
     }
@@ -84,29 +88,10 @@ def run(options: argparse.Namespace) -> int:
         ordering = order(texts, names=names, **settings)
         fields, lines = _order_fields(ordering, names), _order_lines(ordering, names)
     if options.json not in (None, "-"):
-        _write(Path(options.json), json.dumps(fields, indent=2) + "\n")
-    print(json.dumps(fields, indent=2) if options.json == "-" else "\n".join(lines))
+        check_output(Path(options.json), [*paths, *(options.context or [])])
+        write_json(Path(options.json), fields)
+    show(json.dumps(fields, indent=2) if options.json == "-" else "\n".join(lines))
     return 0
-
-
-def _read(path: Path) -> str:
-    from retold.assess.direction import MOST_CHARACTERS, check_text
-    from retold.formats.plain import read_text
-
-    if path.is_file() and path.stat().st_size > MOST_CHARACTERS * _BYTES_PER_CHARACTER:
-        raise RetoldError(f"{path}: longer than the limit of {MOST_CHARACTERS:,} characters")
-    text = read_text(path)
-    check_text(str(path), text)
-    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
-        raise RetoldError(f"{path}: not a plain text file; save it as text first")
-    return text
-
-
-def _write(path: Path, content: str) -> None:
-    try:
-        path.write_text(content, "utf-8")
-    except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error
 
 
 def _pair_fields(found: "Direction", names: Sequence[str]) -> dict[str, Any]:

@@ -23,11 +23,11 @@ def run(options: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from retold.assess.direction_training import train_direction
+    from retold.commands.files import check_output
     from retold.corpora.own import read_pairs
 
+    check_output(options.model, [options.pairs])
     pairs = read_pairs(options.pairs).pairs
-    if options.model.exists() and options.model.samefile(options.pairs):
-        raise RetoldError(f"{options.model}: the model would replace the pairs")
     try:
         model = train_direction(tqdm(pairs, unit=" pairs", disable=None, leave=False))
     except RetoldError as error:

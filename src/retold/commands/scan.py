@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from retold.commands.common import FAILED, Commands, complain
+from retold.commands.common import FAILED, Commands, complain, show
 from retold.errors import RetoldError
 
 
@@ -16,7 +16,7 @@ def add(commands: Commands) -> None:
         "documents",
         metavar="DOC",
         nargs="+",
-        help="a text file in English, from 150 words to 5,000,000 characters",
+        help="150 words to 5,000,000 characters of English, in any format that `check` reads",
     )
     parser.add_argument("--json", metavar="FILE", type=Path, help="also write the result there")
     parser.add_argument(
@@ -30,27 +30,27 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from retold.assess.scan import SHIPPED, scan
-    from retold.commands import scan_files, scan_output
+    from retold.assess.scan import MOST_CHARACTERS, SHIPPED, scan
+    from retold.commands import files, scan_output
     from retold.rewriting.intrinsic.model import load_model
 
     if options.json:
-        scan_files.check_output(options.json, [*map(Path, options.documents), options.model or SHIPPED])
-        scan_files.check_replaceable(options.json)
+        files.check_output(options.json, [*map(Path, options.documents), options.model or SHIPPED])
+        files.check_replaceable(options.json)
     model, entries = load_model(options.model or SHIPPED), []
     for name in options.documents:
         try:
-            text = scan_files.read_document(Path(name))
+            text = files.read_prose(Path(name), MOST_CHARACTERS)
         except RetoldError as error:
             complain(str(error))
             continue
         result = scan(text, threshold=options.threshold, model=model)
-        scan_output.show(scan_output.describe(name, text, result))
+        show(scan_output.describe(name, text, result))
         entries.append(scan_output.entry(name, result))
     if entries:
-        scan_output.show(f"\n{scan_output.CAUTION}")
+        show(f"\n{scan_output.CAUTION}")
     if options.json:
-        scan_files.write_json(options.json, {"documents": entries})
+        files.write_json(options.json, {"documents": entries})
     return FAILED if len(entries) < len(options.documents) else 0
 
 

@@ -1,7 +1,6 @@
 """A scan for people to read, and for programs."""
 
 import re
-import sys
 from typing import Any
 
 from retold.assess.scan import Scan
@@ -14,12 +13,6 @@ CAUTION = (
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 6, 120
-
-
-def show(text: str) -> None:
-    """Whatever the terminal's encoding, and whatever bytes a file's name holds."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def describe(name: str, text: str, result: Scan) -> str:

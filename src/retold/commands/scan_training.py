@@ -29,9 +29,9 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from retold.assess.scan import SHIPPED
+    from retold.assess.scan import MOST_CHARACTERS, SHIPPED
     from retold.assess.scan_training import train_scan
-    from retold.commands.scan_files import check_output, read_document
+    from retold.commands.files import check_output, read_prose
     from retold.corpora.own import read_pairs, text_files
     from retold.rewriting.intrinsic.model import save_model
 
@@ -39,7 +39,9 @@ def run(options: argparse.Namespace) -> int:
     if options.clean and not files:
         raise RetoldError(f"{options.clean}: not a folder with .txt files")
     check_output(options.output, [options.pairs, SHIPPED, *files])
-    adapted = train_scan(read_pairs(options.pairs).pairs, [read_document(path) for path in files])
+    adapted = train_scan(
+        read_pairs(options.pairs).pairs, [read_prose(path, MOST_CHARACTERS) for path in files]
+    )
     save_model(adapted.model, options.output)
     for name, trial in (("The package's model", adapted.before), ("Your model", adapted.after)):
         print(f"{name} marks {trial.rewritten:.1%} of the rewritten text and {trial.clean:.1%} of the clean.")

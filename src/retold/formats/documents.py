@@ -8,10 +8,7 @@ from pathlib import Path
 
 from retold.errors import RetoldError
 from retold.formats import limits
-from retold.formats.folders import find_files
 from retold.formats.limits import EMPTY, Refusal, within
-
-__all__ = ["find_files", "read_document"]
 
 # The module whose `extract` reads a format, imported when first needed, and the largest file that it takes.
 _FORMATS = {
@@ -38,6 +35,10 @@ def read_document(path: Path) -> str:
     except OSError as error:
         raise RetoldError(f"{path}: {error.strerror}") from error
     return text
+
+
+def has_markup(path: Path) -> bool:
+    return _FORMATS.get(path.suffix.lower(), _FORMATS[""])[0] != "text"
 
 
 def _extract(path: Path) -> str:

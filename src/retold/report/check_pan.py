@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 from retold.assess.findings import Findings
 from retold.corpora.model import Case, Span
 from retold.corpora.pan_xml import write_annotation
-from retold.report.check_saving import Place, file_names, paths, protect, reported
+from retold.formats.failures import reported
+from retold.report.check_saving import Place, file_names, paths, protect
 from retold.report.check_terms import printable
 
 OPENING = "<?xml version='1.0' encoding='UTF-8'?>\n<document reference="

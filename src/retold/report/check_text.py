@@ -9,8 +9,9 @@ from typing import Any
 from retold.assess.findings import Findings
 from retold.errors import RetoldError
 from retold.formats.documents import read_document
+from retold.formats.failures import reported
 from retold.report.check_json import dump
-from retold.report.check_saving import Place, file_names, paths, protect, reported
+from retold.report.check_saving import Place, file_names, paths, protect
 from retold.report.check_terms import GENERATOR, encodable
 
 CONTENTS = "contents.json"

@@ -1,23 +1,33 @@
-"""The files that scanning reads and writes."""
+"""The files that the commands read and write."""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from retold.assess.scan import MOST_CHARACTERS, TOO_LONG
 from retold.errors import RetoldError
+from retold.formats.documents import has_markup, read_document
 from retold.formats.failures import reported
+from retold.formats.limits import Refusal
 from retold.formats.plain import read_text
+from retold.formats.text import require_text
 
-_MOST_BYTES = 4 * (MOST_CHARACTERS + 1)
+_BYTES_PER_CHARACTER = 4
 
 
-def read_document(path: Path) -> str:
+def read_prose(path: Path, most_characters: int) -> str:
+    """As a check reads a document, but plain text may be empty, a pipe, or have any extension."""
+    too_long = RetoldError(f"{path}: too long: the limit is {most_characters:,} characters")
     with reported(path):
-        if path.stat().st_size <= _MOST_BYTES and len(text := read_text(path)) <= MOST_CHARACTERS:
-            return text
-    raise RetoldError(f"{path}: {TOO_LONG}")
+        if not has_markup(path) and path.stat().st_size > _BYTES_PER_CHARACTER * (most_characters + 1):
+            raise too_long
+    try:
+        text = read_document(path) if has_markup(path) else require_text(read_text(path))
+    except Refusal as refusal:
+        raise RetoldError(f"{path}: {refusal}") from refusal
+    if len(text) > most_characters:
+        raise too_long
+    return text
 
 
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
