@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from snakemake.exceptions import WorkflowError
 
 # Jobs run the code beside this Snakefile, so a copy made by `dvc exp run` uses its own.
+# A wheel's Snakefile has none beside it, and uses the installed package.
 SOURCE = str(Path(workflow.basedir) / "src")
 sys.path.insert(0, SOURCE)
 os.environ.update(

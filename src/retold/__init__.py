@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from retold.errors import RetoldError
+from retold.kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
     from retold.assess.check import check
@@ -44,6 +45,8 @@ __all__ = [
     "write_pan_xml",
     "write_texts",
 ]
+
+ensure_kernel_cache()
 
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
 _MODULES = {

@@ -12,6 +12,7 @@ import yaml
 
 from retold.errors import RetoldError
 from retold.formats.plain import read_text
+from retold.workflow import FILES
 
 Config = dict[str, Any]
 
@@ -28,15 +29,14 @@ TOOL_FILES = {
 
 
 def load_config(root: Path, overrides: Mapping[str, Any]) -> Config:
-    """`root` holds `config/`, and paths in the config start from it."""
-    folder = root / "config"
+    """Paths in the config start from `root`. A file in its `config/` stands in for the workflow's own."""
+    files = {path.stem: path for top in (FILES, root) for path in (top / "config").glob("*.yaml")}
     study = str(overrides.get("study", "demo"))
-    overlay = folder / f"{study}.yaml"
-    studies = sorted({path.stem for path in folder.glob("*.yaml")} - {"defaults", "schema"})
+    studies = sorted(files.keys() - {"defaults", "schema"})
     if study not in studies:
         raise RetoldError(f"there is no study config/{study}.yaml; choose one of {', '.join(studies)}")
-    config = merge(merge(_read(folder / "defaults.yaml"), _read(overlay)), {**overrides, "study": study})
-    schema = _read(folder / "schema.yaml")
+    config = merge(merge(_read(files["defaults"]), _read(files[study])), {**overrides, "study": study})
+    schema = _read(files["schema"])
     # Lazily, as each check relies on those before it.
     checks = _invalid(config, schema), _broken_references(config), _bad_plans(config, schema)
     for problem in chain(*checks, _missing_files(config, root)):
