@@ -65,6 +65,9 @@ def main() -> None:
     parser.add_argument("sources", type=Path)
     parser.add_argument("suspicious", type=Path)
     parser.add_argument("--documents", type=int, default=12)
+    parser.add_argument(
+        "--without", metavar="PEER", nargs="*", default=[], help="peers too slow for the size"
+    )
     options = parser.parse_args()
     drawn = [
         each
@@ -98,7 +101,7 @@ def main() -> None:
         ]
         show("retold", started, found)
         for name, aligner in ({"copy-spotter": copy_spotter} | aligners).items():
-            if not name.startswith("quid"):
+            if not name.startswith(("quid", *options.without)):
                 started = time.process_time()
                 show(
                     name,

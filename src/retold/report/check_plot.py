@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from retold.assess.findings import Checked
 from retold.report.check_style import Styler, styler
-from retold.reuse.neighbours import Sentences, nearest
+from retold.reuse.neighbours import Sentences, nearest, semantic
 from retold.reuse.word_space import Vectors, WordSpace, train, unit
 from retold.text.disguise import undisguise
 from retold.text.normalise import normalise
@@ -19,6 +19,7 @@ Spans = NDArray[np.int64]
 
 # So little text gives only its commonest words a usable context. Any other word stands for itself.
 _SPACE = {"dimensions": 256, "non_zeros": 8, "window": 2, "vocabulary": 500}
+_SHOWN = ("semantic", "stylometric")
 _COMMON = 0.001  # a word with this share of the text weighs half
 _MOST_PAIRS = 25_000_000  # of sentences in one plot; beyond it, neighbouring sentences are taken together
 
@@ -58,7 +59,7 @@ def _space(texts: Sequence[str]) -> WordSpace:
     """Centred, and with frequent words weighted down: or else all sentences of a long text score about 1."""
     space = train(lambda: texts, **_SPACE)
     weights = (_COMMON / (_COMMON + space.shares)).astype(np.float32)
-    return replace(space, vectors=unit(space.vectors - space.vectors.mean(axis=0)) * weights[:, None])
+    return replace(space, vectors=unit(space.vectors - space.vectors.mean(axis=0)), scales=weights)
 
 
 def _plot(text: str, passages: Sequence[str], space: WordSpace, annotate: Styler | None) -> Plot:
@@ -67,9 +68,9 @@ def _plot(text: str, passages: Sequence[str], space: WordSpace, annotate: Styler
     theirs = np.concatenate([_spans(passage) + at for passage, at in zip(passages, offsets, strict=True)])
     step = 1 + int((len(ours) * len(theirs) / _MOST_PAIRS) ** 0.5)
     ours, theirs = _together(ours, step), _together(theirs, step)
-    scores = nearest(_sentences(text, ours, annotate), [_sentences(source, theirs, annotate)], space)
-    wanted = ("semantic", "stylometric") if annotate else ("semantic",)
-    return Plot(ours, step, {name: scores[name].clip(0, 1) for name in wanted})
+    compared = _sentences(text, ours, annotate), [_sentences(source, theirs, annotate)], space
+    scores = nearest(*compared) if annotate else {"semantic": semantic(*compared)}
+    return Plot(ours, step, {name: scores[name].clip(0, 1) for name in _SHOWN if name in scores})
 
 
 def _spans(text: str) -> Spans:

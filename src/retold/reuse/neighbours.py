@@ -5,12 +5,13 @@ building on the one before: `topical` weights words by topic, `combined` adds st
 asks that the sentences on either side match. Sentences are compared in blocks, which bounds memory.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.reuse.semantic import highest_cosines
 from retold.reuse.word_space import Hashes, Vectors, WordSpace, unit
 from retold.text.words import words
 
@@ -39,22 +40,31 @@ class Sentences:
         return len(self.styles)
 
 
-def nearest(text: Sentences, sources: Iterable[Sentences], space: WordSpace) -> dict[str, Vectors]:
+def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> dict[str, Vectors]:
     """For each of `SCORES`, each sentence's highest similarity to any sentence of any source."""
-    best = np.full((len(SCORES), len(text)), -np.inf, dtype=np.float32)
+    best = np.full((len(SCORES) - 1, len(text)), -np.inf, dtype=np.float32)
     for source in sources:
         text_weights, source_weights = topic_weights(text.hashes, source.hashes, space)
         for rows, wide_rows, inner_rows in _blocks(len(text)):
             ours = _vectors(text, wide_rows, text_weights, space)
             for _, wide_columns, inner_columns in _blocks(len(source)):
                 theirs = _vectors(source, wide_columns, source_weights, space)
-                semantic, style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
+                style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
                 combined = 1 - (1 - topical) * (2 - style)  # a different style up to doubles the distance
                 for score, block in zip(
-                    best, (semantic, style, topical, combined, _in_sequence(combined)), strict=True
+                    best, (style, topical, combined, _in_sequence(combined)), strict=True
                 ):
                     score[rows] = np.maximum(score[rows], block[inner_rows, inner_columns].max(axis=1))
-    return dict(zip(SCORES, best.round(_DIGITS), strict=True))
+    return dict(zip(SCORES, [semantic(text, sources, space), *best.round(_DIGITS)], strict=True))
+
+
+def semantic(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> Vectors:
+    """The first of `SCORES` alone, which is much quicker."""
+    starts = np.append(0, np.concatenate([np.diff(source.starts) for source in sources]).cumsum())
+    theirs = space.summands(np.concatenate([source.hashes for source in sources]), starts)
+    weights = np.ones(len(text.hashes), np.float32)
+    blocks = (_centroids(text, rows, weights, space) for rows, _, _ in _blocks(len(text)))
+    return np.concatenate([highest_cosines(ours, theirs, space) for ours in blocks]).round(_DIGITS)
 
 
 def topic_weights(text: Hashes, source: Hashes, space: WordSpace) -> list[Vectors]:
@@ -72,12 +82,13 @@ def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
 
 
 def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
+    return [unit(document.styles[block].astype(np.float32)), _centroids(document, block, weights, space)]
+
+
+def _centroids(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> Vectors:
     starts = document.starts[block.start : block.stop + 1]
-    hashes, weights = document.hashes[starts[0] : starts[-1]], weights[starts[0] : starts[-1]]
-    plain, topical = (
-        space.centroids(hashes, starts - starts[0], w) for w in (np.ones_like(weights), weights)
-    )
-    return [plain, unit(document.styles[block].astype(np.float32)), topical]
+    inside = slice(starts[0], starts[-1])
+    return space.centroids(document.hashes[inside], starts - starts[0], weights[inside])
 
 
 def _in_sequence(similarity: Vectors) -> Vectors:

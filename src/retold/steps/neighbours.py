@@ -26,7 +26,7 @@ def run(*, segments: Path, trials: Path, annotation: list[Path], space: Path, sc
     scored = pd.concat(
         parts[trial.document]
         .drop(columns="text")
-        .assign(**nearest(excerpts[trial.document], map(excerpts.__getitem__, trial.candidates), loaded))
+        .assign(**nearest(excerpts[trial.document], [excerpts[name] for name in trial.candidates], loaded))
         for trial in drawn
     )
     scored.to_parquet(scores)
