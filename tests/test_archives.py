@@ -64,7 +64,11 @@ def test_an_archive_cannot_write_outside_its_folder(tmp_path):
         file.addfile(tarfile.TarInfo("../escaped"))
     with pytest.raises(RetoldError, match=r"bad\.tar: cannot be unpacked"):
         unpack([tmp_path / "bad.tar"], tmp_path / "out")
-    assert not (tmp_path / "escaped").exists()
+    with zipfile.ZipFile(tmp_path / "bad.zip", "w") as file:
+        for name in ("../escaped", str(tmp_path / "escaped"), "kept"):
+            file.writestr(name, "text")
+    unpack([tmp_path / "bad.zip"], tmp_path / "out")
+    assert (tmp_path / "out" / "kept").exists() and not (tmp_path / "escaped").exists()
 
 
 def test_solid_and_multi_volume_rar(samples, tmp_path):

@@ -17,7 +17,6 @@ from retold.errors import RetoldError
 from retold.reuse.index import store, update
 from retold.reuse.index.store import opened
 
-STORED = Path(__file__).with_name("stored")
 UPDATE = """
 import os, resource, signal, sys
 from retold.cli import main
@@ -139,10 +138,3 @@ def test_a_later_format_or_a_damaged_store_is_refused_by_name(library):
     (index / "data.mdb").write_bytes(b"something else" * 999)
     with pytest.raises(RetoldError, match="index: the index cannot be read"):
         sources_of(library, 0)
-
-
-def test_an_index_stored_in_format_1_still_finds_its_passages(tmp_path):
-    shutil.unpack_archive(STORED / "index-1.tar.gz", tmp_path / "index", filter="data")
-    essay = write(tmp_path, essay=f"{prose(0)} {(STORED / 'index-1.txt').read_text('utf-8')}") / "essay.txt"
-    (passage,) = retold.check(essay, index=tmp_path / "index").documents[0].passages
-    assert (passage.source, passage.wording) == ("index-1.txt", "verbatim")

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import pytest
 from scan_support import address, garble, planted
 
@@ -36,6 +37,14 @@ def test_json_has_offsets_into_the_text_after_any_byte_order_mark(encoding, caps
     output = capsys.readouterr().out
     assert "a lead, not proof" in output
     assert f"line {len(TEXT[: mark.start + 1].splitlines())}, characters {mark.start}-{mark.end}" in output
+
+
+def test_a_word_document_is_scanned_as_its_text():
+    document = docx.Document()
+    document.add_paragraph(" ".join(TEXT.split()))
+    document.save("essay.docx")
+    assert main(["scan", "essay.docx", "--json", "out.json"]) == 0
+    assert documents()[0]["flagged_share"] == retold.scan(" ".join(TEXT.split())).flagged_share > 0
 
 
 def test_a_document_that_cannot_be_judged_says_so_in_both_outputs(capsys):

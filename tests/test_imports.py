@@ -1,0 +1,47 @@
+"""Which part of the package may import which, and what importing it does."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import grimp
+import pytest
+
+from retold.kernel_cache import ensure_kernel_cache
+
+# Each may import only those after it.
+LAYERS = (
+    "cli commands steps report workflow assess rewriting reuse evaluation corpora text formats "
+    "tools parallel kernel_cache errors"
+)
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return grimp.build_graph("retold", include_external_packages=True, cache_dir=None)
+
+
+def test_imports_run_one_way(graph):
+    layers = [f"retold.{name}" for name in LAYERS.split()]
+    assert set(layers) == graph.find_children("retold")
+    assert graph.find_illegal_dependencies_for_layers(layers) == set()
+
+
+def test_only_one_step_knows_of_mlflow_and_no_module_of_snakemake(graph):
+    assert graph.find_modules_that_directly_import("mlflow") == {"retold.steps.track"}
+    assert "snakemake" not in graph.modules
+
+
+def test_the_command_starts_without_numpy():
+    script = "import sys, retold.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_kernels_get_a_cache_where_nothing_can_be_written(monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "")
+    ensure_kernel_cache()
+    assert not os.environ["NUMBA_CACHE_DIR"]
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    ensure_kernel_cache()
+    assert Path(os.environ["NUMBA_CACHE_DIR"]).stat().st_mode & 0o777 == 0o700
