@@ -1,6 +1,7 @@
 """The `retold` command."""
 
 import argparse
+import gc
 from collections.abc import Sequence
 
 from retold.commands import (
@@ -18,6 +19,8 @@ from retold.commands.common import FAILED, complain
 from retold.errors import RetoldError
 
 _INTERRUPTED = 130
+# Numba makes millions as it loads and compiles. At Python's default, collecting takes a tenth of a short run.
+_OBJECTS_PER_COLLECTION = 200_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         command.add(commands)
     options = parser.parse_args(arguments)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         return options.run(options)
     except RetoldError as error:
