@@ -33,7 +33,9 @@ from retold.errors import RetoldError
 from retold.workflow.config import TOOL_FILES, experiments, load_config, locate, used_corpora
 from retold.workflow.fingerprint import code_hash
 
-ROOT = Path.cwd()
+# A cluster's job reads this file again, and may start in the study's folder.
+ROOT = Path.cwd() if workflow.is_main_process else Path(os.getenv("RETOLD_ROOT", Path.cwd()))
+os.environ.update(RETOLD_ROOT=str(ROOT))
 try:
     config = load_config(ROOT, config)
 except RetoldError as error:
