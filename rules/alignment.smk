@@ -19,6 +19,8 @@ if "alignment" in config:
             "logs/alignment/training.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=7500,
         params:
             step=step("alignment_training", names=TAUGHT, study=config["study"], seed=config["seed"]),
             files=files,
@@ -37,6 +39,8 @@ if "alignment" in config:
             pairs=one_of(TEST_SETS),
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=1600,
         params:
             step=step("alignment_scores", lambda w: {"name": TEST_SETS[w.pairs]}),
             files=files,
@@ -49,6 +53,9 @@ if "alignment" in config:
             background=[corpus_file(name) for name in ALIGNMENT["training"]],
         wildcard_constraints:
             pairs=one_of(FOLDED_SETS),
+        resources:
+            mem_mb=7500,
+            runtime=30,
         params:
             step=step(
                 "alignment_scores",

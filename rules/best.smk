@@ -18,6 +18,9 @@ if "best" in config:
         priority: 1
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=11000,
+            runtime=60,
         params:
             step=step("best", **config["best"], seed=config["seed"]),
             files=files,

@@ -14,6 +14,9 @@ if "check" in config:
         conda:
             "environment.yaml"
         threads: workflow.cores
+        resources:
+            mem_mb=6000,
+            runtime=15,
         params:
             step=step(
                 "check_books",

@@ -23,6 +23,8 @@ if len(DIRECTION_SETS) > 1:
             "logs/direction/pairs.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=3700,
         params:
             step=step(
                 "direction_pairs",
@@ -66,6 +68,8 @@ if len(DIRECTION_SETS) > 1:
             "logs/direction/training.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=2200,
         params:
             step=step(
                 "direction_training", about=DIRECTION_ABOUT, origins=DIRECTION_CORPORA, seed=config["seed"]
@@ -84,6 +88,8 @@ if len(DIRECTION_SETS) > 1:
             "logs/direction/held_out.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=1800,
         params:
             step=step("direction_held_out"),
             files=files,
@@ -101,6 +107,8 @@ if len(DIRECTION_SETS) > 1:
             "logs/direction/transfer.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=2400,
         params:
             step=step("direction_transfer", about=DIRECTION_ABOUT, seed=config["seed"]),
             files=files,
@@ -118,6 +126,8 @@ if len(DIRECTION_SETS) > 1:
             "logs/direction/order.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=2800,
         params:
             step=step("direction_order", annotator=ANNOTATOR, **DIRECTION["order"], seed=config["seed"]),
             files=files,

@@ -59,6 +59,9 @@ rule tree_kernel:
     conda:
         "environment.yaml"
     threads: half_the_cores
+    resources:
+        mem_mb=5500,
+        runtime=30,
     params:
         step=step("tree_kernel", plan),
         files=files,

@@ -12,6 +12,9 @@ rule annotate:
         "logs/annotation/{dataset}.{shard}.log",
     conda:
         "environment.yaml"
+    resources:
+        mem_mb=2700,
+        runtime=240 if ANNOTATOR == "stanza" else 10,
     params:
         step=annotation_step(entities=False),
         files=files,
@@ -33,6 +36,8 @@ rule features:
         "logs/features/{dataset}.{text}.log",
     conda:
         "environment.yaml"
+    resources:
+        mem_mb=2500,
     params:
         step=step("features", orders=ORDERS, annotator=ANNOTATOR, **config["word_lists"]),
         files=files,

@@ -18,6 +18,9 @@ rule training_text:
     conda:
         "environment.yaml"
     threads: half_the_cores
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         step=step(
             "training_text",
@@ -49,7 +52,8 @@ rule language_model:
     conda:
         "environment.yaml"
     resources:
-        mem_mb=2 * config["language_model"]["memory_mb"],
+        mem_mb=1000 + 2 * config["language_model"]["memory_mb"],
+        runtime=20,
     params:
         step=step(
             "language_model",
@@ -81,6 +85,8 @@ rule score_segments:
     priority: 1
     conda:
         "environment.yaml"
+    resources:
+        mem_mb=2600,
     params:
         step=step("score_segments"),
         files=files,

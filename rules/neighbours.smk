@@ -15,6 +15,8 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
             "logs/neighbours/word_space.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=3500,
         params:
             step=step("word_space", **config["word_space"]),
             files=files,

@@ -24,6 +24,8 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             "logs/scan/examples.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=4300,
         params:
             step=step(
                 "scan_examples",
@@ -47,6 +49,8 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             "logs/scan/language.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=4500,
         params:
             step=step("scan_language", tokens=SCAN["language"]["tokens"], shared_run=config["shared_run"]),
             files=files,
@@ -64,6 +68,9 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             "logs/scan/training.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=4000,
+            runtime=20,
         params:
             step=step("scan_training", seed=config["seed"]),
             files=files,
@@ -80,6 +87,9 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             "logs/scan/reporting.log",
         conda:
             "environment.yaml"
+        resources:
+            mem_mb=1600,
+            runtime=15,
         params:
             step=step("scan_reporting"),
             files=files,

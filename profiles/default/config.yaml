@@ -1,5 +1,10 @@
-# Snakemake reads this on every call, under any other profile.
+# Snakemake reads this on every call, and it wins over any other profile.
+__use_yte__: true
+__definitions__: [import psutil]
 cores: all
+# Jobs run side by side only as far as they fit in memory.
+resources:
+  mem_mb: ?psutil.virtual_memory().total // 10**6
 # A killed run resumes with the same command. The Snakefile holds a lock that dies with its process.
 rerun-incomplete: true
 nolock: true

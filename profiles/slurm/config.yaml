@@ -1,4 +1,4 @@
-# Submits each job to Slurm. The heavy rules state their own memory and run time.
+# Submits each job to Slurm. Heavy rules state their own memory and minutes, from the peaks in docs/speed.md.
 executor: slurm
 jobs: 256
 latency-wait: 60

@@ -20,7 +20,8 @@ STANZA_MODELS = "stanza-en"
 SEVEN_ZIP = "7zip"
 
 _CHANNELS = ["conda-forge"]
-_KENLM_TOOLCHAIN = ["cxx-compiler", "cmake<4", "make", "libboost-devel<1.89", "zlib"]
+# conda-forge's compiler and make do not run from a path with a space, so it is the machine's, and Ninja.
+_KENLM_TOOLCHAIN = ["cmake<4", "ninja", "libboost-devel<1.89", "zlib"]
 
 
 def cache() -> Path:
@@ -59,13 +60,15 @@ def _install(packages: list[str], prefix: Path) -> None:
 
 
 def _build_kenlm(folder: Path) -> None:
-    """Compile `lmplz` and `build_binary` from the Python package's sources, with a private toolchain."""
+    """Compile `lmplz` and `build_binary` from the Python package's sources, with a private Boost."""
     prefix = folder / "toolchain"  # the programs load its libraries, so it stays
     _install(_KENLM_TOOLCHAIN, prefix)
     environment = os.environ | {"PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    environment["CMAKE_GENERATOR"] = "Ninja"
 
     def call(*command: str | Path) -> None:
-        subprocess.run(command, env=environment, check=True, stderr=subprocess.STDOUT)
+        if subprocess.run(command, env=environment, stderr=subprocess.STDOUT).returncode:
+            raise ValueError(f"{Path(command[0]).name} failed, and its output is in the log")
 
     with tempfile.TemporaryDirectory() as name:
         scratch, requirement = Path(name), KENLM.replace("-", "==")
@@ -75,17 +78,16 @@ def _build_kenlm(folder: Path) -> None:
         shutil.unpack_archive(scratch / f"{KENLM}.tar.gz", scratch, filter="data")
         options = {
             "CMAKE_BUILD_TYPE": "Release",
-            "CMAKE_C_COMPILER": prefix / "bin" / "cc",
-            "CMAKE_CXX_COMPILER": prefix / "bin" / "c++",
             "CMAKE_PREFIX_PATH": prefix,
             "CMAKE_BUILD_RPATH": prefix / "lib",
+            "CMAKE_EXE_LINKER_FLAGS": f'"-L{prefix / "lib"}"',  # Boost needs the C++ library beside it
             "CMAKE_FIND_ROOT_PATH": prefix,
             **{f"CMAKE_FIND_ROOT_PATH_MODE_{kind}": "ONLY" for kind in ("LIBRARY", "INCLUDE", "PACKAGE")},
         }
         build = scratch / "build"
         call("cmake", "-S", scratch / KENLM, "-B", build, *(f"-D{key}={to}" for key, to in options.items()))
         programs = ["lmplz", "build_binary"]
-        call("cmake", "--build", build, "--parallel", str(os.cpu_count()), "--target", *programs)
+        call("cmake", "--build", build, "--target", *programs)
         for program in programs:
             shutil.copy(build / "bin" / program, folder)
 
