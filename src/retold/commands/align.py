@@ -21,7 +21,7 @@ def add(commands: Commands) -> None:
     parser.add_argument("texts", metavar="SUSP_DIR", type=Path, help="the folder of suspicious documents")
     parser.add_argument("output", metavar="OUT_DIR", type=Path, help="where to write; made if missing")
     parser.add_argument(
-        "--threshold", metavar="SCORE", type=float, help="the least score to report, up to 1 (default: 0.4)"
+        "--threshold", metavar="SCORE", type=float, help="the least score to report, up to 1 (default: 0.5)"
     )
     parser.add_argument("--model", metavar="FILE", type=Path, help="a trained model (default: the package's)")
     parser.add_argument(

@@ -15,7 +15,7 @@ from retold.reuse.alignment.model import Model, shipped_model
 from retold.reuse.alignment.reading import RECENT_TEXTS, Reading, read
 from retold.reuse.alignment.selection import select
 
-THRESHOLD = 0.4
+THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,15 @@ def _forward(hidden: Matrix, output: Matrix, rows: Matrix, result: Matrix) -> No
         result[row] = total
 
 
+def blend(networks: list[Network], weights: list[float]) -> Network:
+    """One network whose logit is the weighted sum of theirs."""
+    outputs = [each.output * np.float32(weight) for each, weight in zip(networks, weights, strict=True)]
+    bias = np.sum([output[-1:] for output in outputs], axis=0)
+    return Network(
+        np.vstack([each.hidden for each in networks]), np.hstack([*(o[:-1] for o in outputs), bias])
+    )
+
+
 def fit_judge(rows: Matrix, targets: Matrix, schedule: Schedule, random: np.random.Generator) -> Network:
     """Predict `targets`, which lie between 0 and 1, by cross-entropy."""
     sizes = np.ones(len(rows), np.int64)

@@ -15,8 +15,8 @@ _LEAST_NEW = 0.2
 # A candidate with this share of the threshold may extend a passage, though it cannot be one alone.
 _SUPPORT = 0.25
 # The model has seen no case as short as a sentence, so exact copies are scored by their length: 1 from
-# about 75 words. Letters are counted, so that a formula or a row of figures must be longer.
-_CERTAIN_LETTERS = 350
+# about 60 words. Letters are counted, so that a formula or a row of figures must be longer.
+_CERTAIN_LETTERS = 280
 
 
 def select(candidates: Candidates, scores: NDArray[np.float32], threshold: float) -> list[Piece]:

@@ -15,10 +15,12 @@ from retold.reuse.alignment.candidates import Candidates
 from retold.reuse.alignment.examples import Example, examples_of
 from retold.reuse.alignment.lexicon import Lexicon, count_lexicon
 from retold.reuse.alignment.model import Model
-from retold.reuse.alignment.network import Matrix, Network, Schedule, fit_chooser, fit_judge
+from retold.reuse.alignment.network import Matrix, Network, Schedule, blend, fit_chooser, fit_judge
 from retold.reuse.alignment.reading import RECENT_TEXTS, read
 
 _ROUNDS = 3
+# A judge is the mean of several fits. One alone turns close calls on as little as a processor's rounding.
+_FITS = 5
 # These pairs are read a second time with no lexicon, which is how text in another language looks.
 _FOREIGN_SHARE = 0.25
 _SCREEN = Schedule(units=16, epochs=20, decay=0.1)
@@ -35,17 +37,17 @@ def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | 
     random = np.random.default_rng(seed)
     lexicon = count_lexicon(read(text).words for text in dict.fromkeys(pair.source for pair in pairs))
     examples = _examples(pairs, lexicon, random)
-    screen = _fit_judge(examples, _SCREEN, random)
+    screen = fit_judge(*_stacked(example.graded() for example in examples), _SCREEN, random)
     examples = _after(partial(Candidates.screened, screen=screen), examples)
     movers = []
     for _ in range(_ROUNDS):
         movers.append(_fit_mover(examples, random))
         examples = _after(partial(Candidates.moved, mover=movers[-1]), examples)
-    judge = _fit_judge(examples, _JUDGE, random)
+    judge = _mean_judge((example.graded() for example in examples), _JUDGE, random)
     graded = [example.graded_summary(judge) for example in examples]
     # With no summary to learn from, this one row teaches that there are none.
     graded.append((np.zeros((1, summaries.FEATURES), np.float32), np.zeros(1, np.float32)))
-    summary_judge = fit_judge(*_stacked(graded), _SUMMARY_JUDGE, random)
+    summary_judge = _mean_judge(graded, _SUMMARY_JUDGE, random)
     origin = {**(provenance or {}), **_origin(pairs, seed)}
     return Model(lexicon, screen, tuple(movers), judge, summary_judge, origin)
 
@@ -61,8 +63,11 @@ def _examples(pairs: Sequence[Pair], lexicon: Lexicon, random: np.random.Generat
     return examples
 
 
-def _fit_judge(examples: Sequence[Example], schedule: Schedule, random: np.random.Generator) -> Network:
-    return fit_judge(*_stacked(example.graded() for example in examples), schedule, random)
+def _mean_judge(
+    graded: Iterable[tuple[Matrix, Matrix]], schedule: Schedule, random: np.random.Generator
+) -> Network:
+    rows, targets = _stacked(graded)
+    return blend([fit_judge(rows, targets, schedule, random) for _ in range(_FITS)], [1 / _FITS] * _FITS)
 
 
 def _fit_mover(examples: Sequence[Example], random: np.random.Generator) -> Network:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.errors import RetoldError
-from retold.reuse.alignment.network import Network, Schedule, fit_judge
+from retold.reuse.alignment.network import Network, Schedule, blend, fit_judge
 from retold.rewriting.intrinsic.language import Language
 from retold.rewriting.intrinsic.marking import Scores, characters
 from retold.rewriting.intrinsic.model import Model, opinions
@@ -67,9 +67,9 @@ class _Material:
         seen = (prose & (fold_of != fold) for fold in range(FOLDS))
         networks = [fit_judge(rows[chosen], targets[chosen], recipe.schedule, self.random) for chosen in seen]
         if recipe.carried:
-            networks = [_blend([each, _echo()], [1 - recipe.carried, recipe.carried]) for each in networks]
+            networks = [blend([each, _echo()], [1 - recipe.carried, recipe.carried]) for each in networks]
         logits = map(Pieces.judged, self.pieces, (networks[fold] for fold in self.folds), features)
-        return _blend(networks, [1 / FOLDS] * FOLDS), list(logits)
+        return blend(networks, [1 / FOLDS] * FOLDS), list(logits)
 
     def add_judge(self, model: Model, logits: list[Matrix], recipe: _Recipe) -> Training:
         """The threshold is the lowest at which every collection of clean examples keeps to `CLEAN_SHARE`."""
@@ -142,15 +142,6 @@ def _fit_cutter(examples: list[Example], documents: list[Profile], random: np.ra
         rows.append(seam_features(document)[kept])
         targets.append(is_seam[kept])
     return fit_judge(np.concatenate(rows), np.concatenate(targets, dtype=np.float32), _CUTTER, random)
-
-
-def _blend(networks: list[Network], weights: list[float]) -> Network:
-    """One network whose logit is the weighted sum of theirs."""
-    outputs = [each.output * np.float32(weight) for each, weight in zip(networks, weights, strict=True)]
-    bias = np.sum([output[-1:] for output in outputs], axis=0)
-    return Network(
-        np.vstack([each.hidden for each in networks]), np.hstack([*(o[:-1] for o in outputs), bias])
-    )
 
 
 def _echo() -> Network:
