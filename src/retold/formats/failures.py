@@ -12,4 +12,4 @@ def reported(path: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise RetoldError(f"{error.filename or path}: {error.strerror}") from error
+        raise RetoldError(f"{path}: {error.strerror}") from error

@@ -20,13 +20,10 @@ def write_weights(
     """The same content always gives the same bytes. An older file stays until the new one is whole."""
     described = json.dumps({**header, "kind": kind, "format": version}, sort_keys=True)
     partial = path.with_name(f".{path.name}.partial")
-    try:
+    with reported(path):
         with partial.open("wb") as file:
             np.savez_compressed(file, header=described, **arrays)
         partial.replace(path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise RetoldError(f"{path}: {error.strerror}") from error
 
 
 @contextmanager
