@@ -3,6 +3,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from project import Project
 from support import conllu
@@ -56,11 +57,15 @@ def project(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory):
-    """A project that has run its tiny study. Tests that change it take `rerun`."""
-    project = Project.create(tmp_path_factory.mktemp("finished") / "my project")
-    project.run("dvc", "repro")
-    project.commit()
+def finished(tmp_path_factory, worker_id):
+    """A project that has run its tiny study, once for all workers. Tests that change it take `rerun`."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "finished"
+    project = Project(folder / "my project")
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            Project.create(project.root).run("dvc", "repro")
+            project.commit()
     return project
 
 

@@ -17,6 +17,8 @@ from retold.corpora.generate import generate
 from retold.text.sentences import sentences
 from retold.workflow.config import merge
 
+NEIGHBOURS = {"corpus": "pan-pc-10", "documents": 3, "others": 1, "max_words": 1000}
+
 
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory, spacy_annotator):
@@ -51,7 +53,12 @@ def test_the_paper_study_runs_from_a_download_with_stanza(rerun, archive, spacy_
     rerun.run(sys.executable, Path(__file__).with_name("tiny_stanza.py"), file.name, models)
 
     with serve(archive.parent) as (url, asked):
-        paper_study(rerun, url, checksums(archive), {"tools": {"stanza": str(models)}})
+        paper_study(
+            rerun,
+            url,
+            checksums(archive),
+            {"tools": {"stanza": str(models)}, "neighbours": NEIGHBOURS, "word_space": {"dimensions": 300}},
+        )
         rerun.commit()
         rerun.run("retold", "reproduce", "--study", "paper")
     assert asked == ["/pan.zip"]
@@ -59,6 +66,10 @@ def test_the_paper_study_runs_from_a_download_with_stanza(rerun, archive, spacy_
     assert (metrics["datasets.simulated.pairs"], metrics["datasets.artificial.pairs"]) == (9, 20)
     assert metrics["ranking.simulated.svm_rank.accuracy"] == 0  # each pair is two equal texts, so all tie
     assert "classification.artificial.tree_kernel.accuracy" in metrics
+    assert metrics["neighbours.documents"] == 3
+    assert "PERSON" in set(
+        pd.read_parquet(rerun.root / "results/paper/data/neighbours/annotation.0.parquet")["entity"]
+    )
     assert "Tags and trees are from stanza" in (rerun.root / "results/paper/report.html").read_text()
     assert (
         pd.read_parquet(rerun.root / "results/paper/data/annotation/artificial.0.parquet")["upos"].nunique()
@@ -114,3 +125,20 @@ def test_own_pairs_text_lists_and_tools_plug_in_by_config(project, kenlm_program
 
     (project.root / "books" / "1.txt").write_text(addresses[1] + " One more sentence.")
     assert "training_text" in project.planned("--config", "study=mine")
+
+
+def test_best_writes_its_figures_beside_the_other_models(rerun):
+    rerun.change_study(
+        {"folds": 3, "best": {"learning_curve": [0.7]}, "corpora": {"generated": {"cases": 75}}}
+    )
+    rerun.run("snakemake", "results")
+    metrics = rerun.metrics()
+    assert (
+        metrics["ranking.artificial.best.accuracy"] > 0.8
+        and "classification.artificial.best.accuracy" in metrics
+    )
+    assert {
+        "best.artificial.without.edits.ranking",
+        "best.artificial.learning_curve.70.ranking",
+    } <= metrics.keys()
+    assert metrics["best.artificial.shuffled_labels.ranking"] < 0.75
