@@ -8,7 +8,7 @@ from stanza.models import lemmatizer, ner_tagger, parser, tagger
 
 treebank, folder = sys.argv[1], Path(sys.argv[2])
 NETWORK = (
-    "--no_pretrain --no_char --max_steps 30 --eval_interval 30 --hidden_dim 16 --num_layers 1 --batch_size"
+    "--no_pretrain --no_char --max_steps 45 --eval_interval 45 --hidden_dim 16 --num_layers 1 --batch_size"
 )
 TRAINERS = {
     "pos": (tagger, f"{NETWORK} 20 --deep_biaff_hidden_dim 8 --composite_deep_biaff_hidden_dim 8 --lr 0.03"),

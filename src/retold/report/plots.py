@@ -41,6 +41,7 @@ def interval_plot(
             panel.axvline(baseline, color=GREY, linestyle=":")
         panel.set(title=title, xlabel=axis, ylim=(len(names) - 0.5, -0.5))
         panel.set_yticks(range(len(names)), names)
+        panel.locator_params(axis="x", nbins=5)
         panel.grid(axis="x", color="#e2e7ee")
         panel.spines[["top", "right"]].set_visible(False)
     return svg(figure)
