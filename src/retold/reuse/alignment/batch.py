@@ -1,5 +1,6 @@
 """Aligning files, as PAN calls a system: a list of pairs in, one XML file for each pair out."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -30,7 +31,7 @@ class Job:
     def run(self, pairs: Path, workers: int | None = None) -> list[str]:
         """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
         check_threshold(self.threshold)
-        names = sorted(read_pair_names(pairs))
+        names = _chained(read_pair_names(pairs))
         for folder in (self.sources, self.texts):
             if not folder.is_dir():
                 raise RetoldError(f"{folder}: no such folder")
@@ -43,7 +44,7 @@ class Job:
 
     def _align(self, names: Sequence[tuple[str, str]]) -> list[str]:
         """What went wrong with each pair, or an empty string."""
-        reading_of, problems = lru_cache(RECENT_TEXTS)(_read_file), []
+        reading_of, problems = lru_cache(2 * RECENT_TEXTS)(_read_file), []
         for name, source_name in names:
             try:
                 text, source = reading_of(self.texts / name), reading_of(self.sources / source_name)
@@ -54,6 +55,21 @@ class Job:
             except RetoldError as error:
                 problems.append(f"{error}; the pair {name} {source_name} was not aligned")
         return problems
+
+
+def _chained(names: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Depth first along shared files, so that a file is still in memory when it is needed again."""
+    pairs_of = defaultdict(list)
+    for pair in names:
+        for name in pair:
+            pairs_of[name].append(pair)
+    ordered: dict[tuple[str, str], None] = {}
+    waiting = names[::-1]
+    while waiting:
+        if (pair := waiting.pop()) not in ordered:
+            ordered[pair] = None
+            waiting += pairs_of.pop(pair[0], []) + pairs_of.pop(pair[1], [])
+    return list(ordered)
 
 
 def _read_file(path: Path) -> Reading:
