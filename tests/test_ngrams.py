@@ -39,7 +39,6 @@ def test_shuffled_and_unknown_words_surprise(model):
     assert model.surprisal(hashed("the cat sat")).sum() < model.surprisal(hashed("sat cat the")).sum()
     unknown = hashed("unicorn griffin")
     assert model.surprisal(unknown) == pytest.approx([np.log2(244)] * 2)
-    assert model.word_surprisal(unknown) == pytest.approx(model.surprisal(unknown))
 
 
 def test_counting_in_batches_agrees_with_a_counter(monkeypatch):

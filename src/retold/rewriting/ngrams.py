@@ -90,10 +90,6 @@ class Ngrams:
         """Each word's share of running text. Never 0."""
         return self._shares(self.word_counts(hashes))
 
-    def word_surprisal(self, hashes: Hashes) -> Values:
-        """In bits, for each word on its own."""
-        return -np.log2(self.frequencies(hashes))
-
     def surprisal(self, hashes: Hashes) -> Values:
         """In bits, for each word after the one before it.
 
