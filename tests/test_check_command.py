@@ -302,3 +302,10 @@ assert main({[*AGAINST, *EVERY_OUTPUT]}) == 0
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
     assert "not all installed" in Path("out.html").read_text()
+
+
+@pytest.mark.parametrize(("option", "name"), [("--pan-xml", "marsh.xml"), ("--text", "marsh.txt")])
+def test_the_file_of_an_output_folder_that_cannot_be_written_is_named(option, name, tmp_path, capsys):
+    (tmp_path / "blocked" / name).mkdir(parents=True)
+    assert main(["check", "--example", option, str(tmp_path / "blocked")]) == 1
+    assert f"{name}: Is a directory" in capsys.readouterr().err

@@ -75,6 +75,9 @@ def run(options: argparse.Namespace) -> int:
 
     paths = options.texts
     check_count(len(paths))
+    output = None if options.json in (None, "-") else Path(options.json)
+    if output:
+        check_output(output, [*paths, *(options.context or [])])
     names, texts = [str(path) for path in paths], [read_prose(path, MOST_CHARACTERS) for path in paths]
     settings: dict[str, Any] = {
         "context": options.context and [read_prose(path, MOST_CHARACTERS) for path in options.context],
@@ -87,9 +90,8 @@ def run(options: argparse.Namespace) -> int:
     else:
         ordering = order(texts, names=names, **settings)
         fields, lines = _order_fields(ordering, names), _order_lines(ordering, names)
-    if options.json not in (None, "-"):
-        check_output(Path(options.json), [*paths, *(options.context or [])])
-        write_json(Path(options.json), fields)
+    if output:
+        write_json(output, fields)
     show(json.dumps(fields, indent=2) if options.json == "-" else "\n".join(lines))
     return 0
 

@@ -24,7 +24,8 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
     with reported(folder):
         protect(findings, targets.values())
         Path(folder).mkdir(parents=True, exist_ok=True)
-        for document in findings.documents:
+    for document in findings.documents:
+        with reported(targets[document.path]):
             name = references[document.path]
             cases = [
                 Case(
@@ -34,7 +35,8 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
                 for match in document.passages
             ]
             write_annotation(targets[document.path], name, cases)
-        for each in findings.not_checked:
+    for each in findings.not_checked:
+        with reported(targets[each.path]):
             root = ElementTree.Element("document", reference=references[each.path])
             cause = f"not checked: {printable(each.cause)}"
             ElementTree.SubElement(root, "feature", name=NOT_CHECKED, role=each.role, cause=cause)

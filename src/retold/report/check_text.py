@@ -36,7 +36,8 @@ def write_texts(findings: Findings, folder: Place) -> None:
         entries: list[Entry] = []
         for entry, text in _texts(findings):
             if text is not None:
-                (folder / names[entry["path"]]).write_bytes(encodable(text).encode())
+                with reported(target := folder / names[entry["path"]]):
+                    target.write_bytes(encodable(text).encode())
             entries.append(entry | {"text": None if text is None else names[entry["path"]]})
         (folder / CONTENTS).write_text(dump({"files": kept + entries}), "utf-8")
 
