@@ -1,9 +1,9 @@
-"""Each sentence's exact nearest neighbour by the cosine of centroids, with most centroids never built.
+"""Each sentence's exact nearest neighbour by the cosine of centroids, with most pairs never compared.
 
 Centroids lie close to a few directions. A sentence's sketch is its part along those, which is cheap to sum.
 Whatever its other part is, its cosine with a unit vector is at most √(c² + r²), by the Cauchy-Schwarz
 inequality: c is that vector's product with the sketch scaled to length 1, and r is the length of that vector's
-own other part. Only a sentence whose bound beats the best match so far is compared in full.
+own other part. Only a pair whose bound beats the best match so far is compared in full.
 """
 
 import numpy as np
