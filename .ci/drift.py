@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from retold.evaluation.nesting import flatten
+from retold.studies.evaluation.nesting import flatten
 
 # Processors round differently, which can turn a close call. Counts must match exactly.
 TOLERANCE = 0.005

@@ -13,12 +13,12 @@ from time import process_time
 
 from alignment_peers import Aligner, Ends, peers
 
-from retold.corpora.model import Case, Span
-from retold.corpora.pan_pairs import Outcome, Pair, read_pairs
-from retold.evaluation.plagdet_report import report
-from retold.reuse.alignment.aligner import align
-from retold.reuse.alignment.model import Model, shipped_model
-from retold.reuse.alignment.training import train
+from retold.alignment.aligner import align
+from retold.alignment.model import Model, shipped_model
+from retold.alignment.training import train
+from retold.pan.breakdown import report
+from retold.pan.cases import Case, Span
+from retold.pan.pairs import Outcome, Pair, read_pairs
 
 
 def main() -> None:

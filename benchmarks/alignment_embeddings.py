@@ -26,10 +26,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from tokenizers import Tokenizer, Truncation
 
-from retold.corpora.pan_pairs import Pair, read_pairs
-from retold.reuse.alignment.aligner import align
-from retold.reuse.alignment.model import Model
-from retold.reuse.alignment.training import train
+from retold.alignment.aligner import align
+from retold.alignment.model import Model
+from retold.alignment.training import train
+from retold.pan.pairs import Pair, read_pairs
 from retold.text.normalise import normalise
 from retold.text.sentences import sentence_spans
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from retold.rewriting.word_lists import word_list
+from retold.text.word_lists import word_list
 
 Ends = tuple[int, int, int, int]
 """Start and end in the text, then in the source."""

@@ -16,11 +16,11 @@ from tempfile import TemporaryDirectory
 from alignment_peers import Ends, peers
 
 import retold
-from retold.corpora.model import Case, Span
-from retold.corpora.pan_pc import number
-from retold.corpora.pan_xml import read_annotation
-from retold.evaluation.plagdet import score
-from retold.formats.plain import read_text
+from retold.files.plain import read_text
+from retold.pan.annotations import read_annotation
+from retold.pan.cases import Case, Span
+from retold.pan.plagdet import score
+from retold.studies.corpora.pan_pc import number
 
 MARGIN, LONGEST_CASE, LAST_DEVELOPMENT = 3000, 4000, 750
 

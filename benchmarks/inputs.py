@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 
-from retold.corpora.model import Case, Span
-from retold.corpora.pan_xml import TRUTH, write_annotation
+from retold.pan.annotations import TRUTH, write_annotation
+from retold.pan.cases import Case, Span
 
 _CONSONANTS = b"bcdgklmprv"
 

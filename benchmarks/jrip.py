@@ -13,9 +13,9 @@ from pathlib import Path
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from retold.evaluation.validation import judge_classes
-from retold.steps.experiment import Experiment
-from retold.steps.feature_experiment import validate_on_features
+from retold.studies.evaluation.validation import judge_classes
+from retold.studies.rewriting.experiment import Experiment
+from retold.studies.rewriting.feature_experiment import validate_on_features
 
 
 class JRip(BaseEstimator):

@@ -20,11 +20,11 @@ from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_limits
 
-from retold.evaluation.validation import cross_validate, judge_classes
-from retold.reuse.neighbours import Sentences, semantic
-from retold.reuse.word_space import WordSpace, add_sentence
-from retold.rewriting.ripper import Ripper
-from retold.rewriting.tree_kernel import forest, gram
+from retold.neighbours.nearest import Sentences, semantic
+from retold.neighbours.word_space import WordSpace, add_sentence
+from retold.studies.evaluation.validation import cross_validate, judge_classes
+from retold.studies.rewriting.learners.ripper import Ripper
+from retold.studies.rewriting.learners.tree_kernel import forest, gram
 
 DECAY = MU = 0.4
 SEGMENTS = 60

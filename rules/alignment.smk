@@ -22,7 +22,7 @@ if "alignment" in config:
         resources:
             mem_mb=7500,
         params:
-            step=step("alignment_training", names=TAUGHT, study=config["study"], seed=config["seed"]),
+            step=step("alignment.training", names=TAUGHT, study=config["study"], seed=config["seed"]),
             files=files,
         shell:
             STEP
@@ -42,7 +42,7 @@ if "alignment" in config:
         resources:
             mem_mb=1600,
         params:
-            step=step("alignment_scores", lambda w: {"name": TEST_SETS[w.pairs]}),
+            step=step("alignment.scores", lambda w: {"name": TEST_SETS[w.pairs]}),
             files=files,
         shell:
             STEP
@@ -58,7 +58,7 @@ if "alignment" in config:
             runtime=30,
         params:
             step=step(
-                "alignment_scores",
+                "alignment.scores",
                 lambda w: {"name": FOLDED_SETS[w.pairs], "training": ALIGNMENT["training"]},
                 folds=config["alignment"]["folds"],
                 seed=config["seed"],

@@ -22,7 +22,7 @@ if "best" in config:
             mem_mb=11000,
             runtime=60,
         params:
-            step=step("best", **config["best"], seed=config["seed"]),
+            step=step("best.evaluate", **config["best"], seed=config["seed"]),
             files=files,
         shell:
             STEP

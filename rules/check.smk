@@ -19,7 +19,7 @@ if "check" in config:
             runtime=15,
         params:
             step=step(
-                "check_books",
+                "checking.books",
                 name=CHECKED.get("books"),
                 last_development=config["check"]["last_development"],
             ),
@@ -37,7 +37,7 @@ if "check" in config:
         conda:
             "environment.yaml"
         params:
-            step=step("check_answers", name=CHECKED.get("answers")),
+            step=step("checking.answers", name=CHECKED.get("answers")),
             files=files,
         shell:
             STEP

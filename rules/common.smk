@@ -26,12 +26,16 @@ for variable in ("RETOLD_MIRROR", "RETOLD_CACHE"):
     if os.getenv(variable):
         os.environ.update({variable: os.path.abspath(os.getenv(variable))})
 
-from retold import tools
-from retold.corpora.archives import mirrored
-from retold.corpora.own import text_files
+from retold.studies import tools
+from retold.studies.corpora.archives import mirrored
+from retold.files.pairs import text_files
 from retold.errors import RetoldError
-from retold.workflow.config import TOOL_FILES, experiments, load_config, locate, used_corpora
-from retold.workflow.fingerprint import code_hash
+from retold.studies.workflow.config import TOOL_FILES
+from retold.studies.workflow.config import experiments
+from retold.studies.workflow.config import load_config
+from retold.studies.workflow.config import locate
+from retold.studies.workflow.config import used_corpora
+from retold.studies.workflow.fingerprint import code_hash
 
 # A cluster's job reads this file again, and may start in the study's folder.
 ROOT = Path.cwd() if workflow.is_main_process else Path(os.getenv("RETOLD_ROOT", Path.cwd()))
@@ -44,15 +48,15 @@ except RetoldError as error:
 STUDY_FOLDER = ROOT / "results" / config["study"]
 STARTED = time.time()
 LOCK = FileLock(STUDY_FOLDER / ".snakemake" / "study.lock", thread_local=False)
-STEP = "python -m retold.steps {params.step:q} {params.files:q} > {log:q}"
+STEP = "python -m retold.studies.workflow.job {params.step:q} {params.files:q} > {log:q}"
 ORDERS = [3, 5]
 ANNOTATOR = config["annotation"]["annotator"]
 # The rule file of each task beyond the first paper adds the names of its records, for the report and MLflow.
 TASK_RECORDS = []
 SHIPPED = {
-    "alignment": "retold/reuse/alignment/model.npz",
-    "direction": "retold/assess/direction.npz",
-    "scan": "retold/assess/scan.npz",
+    "alignment": "retold/alignment/model.npz",
+    "direction": "retold/precedence/model.npz",
+    "scan": "retold/scanning/model.npz",
 }
 CACHED_TOOLS = {
     "kenlm": tools.KENLM,
@@ -149,7 +153,7 @@ def shards(pattern):
 
 def annotation_step(entities):
     settings = config["annotation"] | {"own_models": config["tools"][ANNOTATOR], "entities": entities}
-    return step("annotate", lambda wildcards: {"shard": int(wildcards.shard)}, **settings)
+    return step("rewriting.annotate", lambda wildcards: {"shard": int(wildcards.shard)}, **settings)
 
 
 def own_text():

@@ -23,7 +23,7 @@ rule fetch_corpus:
     conda:
         "environment.yaml"
     params:
-        step=step("fetch_corpus", lambda w: {"source": config["corpora"][w.corpus]}),
+        step=step("corpora.fetch", lambda w: {"source": config["corpora"][w.corpus]}),
         files=files,
     shell:
         STEP
@@ -41,7 +41,7 @@ rule generate_corpus:
     conda:
         "environment.yaml"
     params:
-        step=step("generate_corpus", lambda w: config["corpora"][w.corpus], seed=config["seed"]),
+        step=step("corpora.generate", lambda w: config["corpora"][w.corpus], seed=config["seed"]),
         files=files,
     shell:
         STEP
@@ -59,7 +59,7 @@ rule dataset:
         "environment.yaml"
     params:
         step=step(
-            "dataset",
+            "rewriting.dataset",
             lambda w: {"name": w.dataset, "dataset": config["datasets"][w.dataset]},
             folds=config["folds"],
             seed=config["seed"],

@@ -27,7 +27,7 @@ if len(DIRECTION_SETS) > 1:
             mem_mb=3700,
         params:
             step=step(
-                "direction_pairs",
+                "precedence.pairs",
                 formats={name: config["corpora"][name]["format"] for name in DIRECTION_CORPORA},
                 sets={
                     name: {key: value for key, value in chosen.items() if key not in ("about", "sample")}
@@ -52,7 +52,7 @@ if len(DIRECTION_SETS) > 1:
         conda:
             "environment.yaml"
         params:
-            step=step("direction_language", **DIRECTION["language"]),
+            step=step("precedence.language", **DIRECTION["language"]),
             files=files,
         shell:
             STEP
@@ -72,7 +72,7 @@ if len(DIRECTION_SETS) > 1:
             mem_mb=2200,
         params:
             step=step(
-                "direction_training", about=DIRECTION_ABOUT, origins=DIRECTION_CORPORA, seed=config["seed"]
+                "precedence.training", about=DIRECTION_ABOUT, origins=DIRECTION_CORPORA, seed=config["seed"]
             ),
             files=files,
         shell:
@@ -91,7 +91,7 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=1800,
         params:
-            step=step("direction_held_out"),
+            step=step("precedence.held_out"),
             files=files,
         shell:
             STEP
@@ -110,7 +110,7 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=2400,
         params:
-            step=step("direction_transfer", about=DIRECTION_ABOUT, seed=config["seed"]),
+            step=step("precedence.transfer", about=DIRECTION_ABOUT, seed=config["seed"]),
             files=files,
         shell:
             STEP
@@ -129,7 +129,7 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=2800,
         params:
-            step=step("direction_order", annotator=ANNOTATOR, **DIRECTION["order"], seed=config["seed"]),
+            step=step("precedence.order", annotator=ANNOTATOR, **DIRECTION["order"], seed=config["seed"]),
             files=files,
         shell:
             STEP
@@ -145,7 +145,7 @@ if len(DIRECTION_SETS) > 1:
             "environment.yaml"
         params:
             step=step(
-                "direction_sample",
+                "precedence.sample",
                 sizes={name: chosen["sample"] for name, chosen in DIRECTION_SETS.items()},
                 seed=config["seed"],
             ),
@@ -178,7 +178,7 @@ if len(DIRECTION_SETS) > 1:
             "environment.yaml"
         params:
             step=step(
-                "direction_paper",
+                "precedence.paper",
                 top=DIRECTION["paper_features"],
                 ranker={key: config["svm_rank"][key] for key in ("c", "standardise")},
                 seed=config["seed"],

@@ -17,7 +17,7 @@ rule ripper:
     conda:
         "environment.yaml"
     params:
-        step=step("ripper", plan),
+        step=step("rewriting.ripper", plan),
         files=files,
     shell:
         STEP
@@ -38,7 +38,7 @@ rule svm_rank:
     conda:
         "environment.yaml"
     params:
-        step=step("svm_rank", plan),
+        step=step("rewriting.svm_rank", plan),
         files=files,
     shell:
         STEP
@@ -63,7 +63,7 @@ rule tree_kernel:
         mem_mb=5500,
         runtime=30,
     params:
-        step=step("tree_kernel", plan),
+        step=step("rewriting.tree_kernel", plan),
         files=files,
     shell:
         STEP

@@ -39,7 +39,7 @@ rule features:
     resources:
         mem_mb=2500,
     params:
-        step=step("features", orders=ORDERS, annotator=ANNOTATOR, **config["word_lists"]),
+        step=step("rewriting.features", orders=ORDERS, annotator=ANNOTATOR, **config["word_lists"]),
         files=files,
     shell:
         STEP
@@ -56,7 +56,7 @@ rule statistics:
     conda:
         "environment.yaml"
     params:
-        step=step("statistics"),
+        step=step("rewriting.statistics"),
         files=files,
     shell:
         STEP

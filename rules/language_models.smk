@@ -23,7 +23,7 @@ rule training_text:
         runtime=60,
     params:
         step=step(
-            "training_text",
+            "rewriting.training_text",
             sources=config["language_model"]["corpora"],
             origins={name: config["datasets"][name].get("corpus") for name in DATASETS},
             folder=own(config["language_model"]["folder"]) or None,
@@ -56,7 +56,7 @@ rule language_model:
         runtime=20,
     params:
         step=step(
-            "language_model",
+            "rewriting.language_model",
             lambda w: {"order": int(w.order)},
             memory=f"{config['language_model']['memory_mb']}M",
         ),
@@ -88,7 +88,7 @@ rule score_segments:
     resources:
         mem_mb=2600,
     params:
-        step=step("score_segments"),
+        step=step("rewriting.score_segments"),
         files=files,
     shell:
         STEP

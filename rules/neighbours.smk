@@ -18,7 +18,7 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
         resources:
             mem_mb=3500,
         params:
-            step=step("word_space", **config["word_space"]),
+            step=step("neighbours.word_space", **config["word_space"]),
             files=files,
         shell:
             STEP
@@ -34,7 +34,7 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
         conda:
             "environment.yaml"
         params:
-            step=step("excerpts", **NEIGHBOURS, seed=config["seed"]),
+            step=step("neighbours.excerpts", **NEIGHBOURS, seed=config["seed"]),
             files=files,
         shell:
             STEP
@@ -66,7 +66,7 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
         conda:
             "environment.yaml"
         params:
-            step=step("neighbours", **NEIGHBOURS),
+            step=step("neighbours.scores", **NEIGHBOURS),
             files=files,
         shell:
             STEP

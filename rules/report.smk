@@ -17,7 +17,7 @@ rule report:
         "environment.yaml"
     params:
         step=step(
-            "report",
+            "workflow.report",
             config=reported_config(),
             missing=[name for name in used_corpora(config) if not is_available(name)],
             listing=digest(study_records()),
@@ -35,7 +35,7 @@ rule track:
     conda:
         "environment.yaml"
     params:
-        step=step("track"),
+        step=step("workflow.track"),
         files=files,
     shell:
         STEP
@@ -58,7 +58,7 @@ rule ship:
     conda:
         "environment.yaml"
     params:
-        step=step("ship", package=SOURCE, places={task: SHIPPED[task] for task in SHIPPED if task in config}),
+        step=step("workflow.ship", package=SOURCE, places={task: SHIPPED[task] for task in SHIPPED if task in config}),
         files=files,
     shell:
         STEP

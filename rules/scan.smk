@@ -28,7 +28,7 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             mem_mb=4300,
         params:
             step=step(
-                "scan_examples",
+                "scanning.examples",
                 last_development=SCAN["cases"]["last_development"],
                 sizes=SCAN["sizes"],
                 shared_run=config["shared_run"],
@@ -52,7 +52,7 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
         resources:
             mem_mb=4500,
         params:
-            step=step("scan_language", tokens=SCAN["language"]["tokens"], shared_run=config["shared_run"]),
+            step=step("scanning.language", tokens=SCAN["language"]["tokens"], shared_run=config["shared_run"]),
             files=files,
         shell:
             STEP
@@ -72,7 +72,7 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             mem_mb=4000,
             runtime=20,
         params:
-            step=step("scan_training", seed=config["seed"]),
+            step=step("scanning.training", seed=config["seed"]),
             files=files,
         shell:
             STEP
@@ -91,7 +91,7 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
             mem_mb=1600,
             runtime=15,
         params:
-            step=step("scan_reporting"),
+            step=step("scanning.reporting"),
             files=files,
         shell:
             STEP

@@ -11,7 +11,7 @@ rule tool:
         "environment.yaml"
     params:
         # No code hash: a tool's name holds its version.
-        step=lambda w: json.dumps({"name": "tool", "settings": {"tool": w.tool}}),
+        step=lambda w: json.dumps({"name": "workflow.tool", "settings": {"tool": w.tool}}),
         files=files,
     shell:
         STEP

@@ -8,7 +8,7 @@ from hypothesis import settings
 from project import Project
 from support import conllu
 
-from retold import tools
+from retold.studies import tools
 from retold.text.annotators import load_annotator
 
 # One thread, as boosting on a few rows only loses by more.

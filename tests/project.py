@@ -10,8 +10,8 @@ from pathlib import Path
 
 import yaml
 
-from retold.evaluation.nesting import flatten
-from retold.workflow.config import merge
+from retold.studies.evaluation.nesting import flatten
+from retold.studies.workflow.config import merge
 
 ROOT = Path(__file__).parents[1]
 PARTS = [

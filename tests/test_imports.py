@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import grimp
@@ -12,9 +13,10 @@ from retold.kernel_cache import ensure_kernel_cache
 
 # Each may import only those after it.
 LAYERS = (
-    "cli commands steps report workflow assess rewriting reuse evaluation corpora text formats "
-    "tools parallel kernel_cache errors"
+    "cli studies outputs checking scanning precedence search neighbours alignment pan learning text files "
+    "tool_cache parallel kernel_cache errors"
 )
+MOST_FILES = 22
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +30,20 @@ def test_imports_run_one_way(graph):
     assert graph.find_illegal_dependencies_for_layers(layers) == set()
 
 
+def test_only_reproduce_reaches_the_studies(graph):
+    studies = {"retold.studies", *graph.find_descendants("retold.studies")}
+    importers = {each for module in studies for each in graph.find_modules_that_directly_import(module)}
+    assert importers - studies == {"retold.cli.reproduce"}
+
+
+def test_no_folder_is_crowded():
+    root = Path(__file__).parents[1]
+    sizes = Counter(path.parent for top in ("src", "tests") for path in (root / top).rglob("*.py"))
+    assert {folder: size for folder, size in sizes.items() if size > MOST_FILES} == {}
+
+
 def test_only_one_step_knows_of_mlflow_and_no_module_of_snakemake(graph):
-    assert graph.find_modules_that_directly_import("mlflow") == {"retold.steps.track"}
+    assert graph.find_modules_that_directly_import("mlflow") == {"retold.studies.workflow.steps.track"}
     assert "snakemake" not in graph.modules
 
 

@@ -8,8 +8,8 @@ from prose import prose, write
 from scan_support import garble, planted
 
 import retold
-from retold.evaluation.record import Record
-from retold.reuse.alignment.model import load_model
+from retold.alignment.model import load_model
+from retold.studies.evaluation.record import Record
 
 STORED = Path(__file__).with_name("stored")
 TEXT, _ = planted(prose(1, 700), garble(prose(100, 120)))

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/retold
-          key: tools-${{ hashFiles('src/retold/tools.py') }}
+          key: tools-${{ hashFiles('src/retold/studies/tools.py') }}
       - run: .ci/run
         env:
           RETOLD_CHROMIUM: /usr/bin/google-chrome

@@ -7,21 +7,21 @@ from retold.errors import RetoldError
 from retold.kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
-    from retold.assess.check import check
-    from retold.assess.direction import Direction, direction
-    from retold.assess.direction_training import train_direction
-    from retold.assess.findings import Findings
-    from retold.assess.indexing import build_index
-    from retold.assess.ordering import Ordering, order
-    from retold.assess.scan import Scan, scan
-    from retold.report.check_csv import write_csv
-    from retold.report.check_html import write_html
-    from retold.report.check_json import write_json
-    from retold.report.check_pan import write_pan_xml
-    from retold.report.check_summary import summary
-    from retold.report.check_text import write_texts
-    from retold.reuse.alignment.aligner import Passage, align
-    from retold.rewriting.intrinsic.marking import Mark
+    from retold.alignment.aligner import Passage, align
+    from retold.checking.check import check
+    from retold.checking.findings import Findings
+    from retold.outputs.csv_file import write_csv
+    from retold.outputs.json_file import write_json
+    from retold.outputs.page.html_file import write_html
+    from retold.outputs.pan_xml import write_pan_xml
+    from retold.outputs.summary import summary
+    from retold.outputs.texts import write_texts
+    from retold.precedence.direction import Direction, direction
+    from retold.precedence.ordering import Ordering, order
+    from retold.precedence.own_training import train_direction
+    from retold.scanning.marking import Mark
+    from retold.scanning.scan import Scan, scan
+    from retold.search.indexing import build_index
 
 __all__ = [
     "Direction",
@@ -50,21 +50,21 @@ ensure_kernel_cache()
 
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
 _MODULES = {
-    "retold.assess.check": ["check"],
-    "retold.assess.findings": ["Findings"],
-    "retold.assess.indexing": ["build_index"],
-    "retold.assess.direction": ["Direction", "direction"],
-    "retold.assess.direction_training": ["train_direction"],
-    "retold.assess.ordering": ["Ordering", "order"],
-    "retold.assess.scan": ["Scan", "scan"],
-    "retold.report.check_html": ["write_html"],
-    "retold.report.check_json": ["write_json"],
-    "retold.report.check_csv": ["write_csv"],
-    "retold.report.check_pan": ["write_pan_xml"],
-    "retold.report.check_text": ["write_texts"],
-    "retold.report.check_summary": ["summary"],
-    "retold.reuse.alignment.aligner": ["Passage", "align"],
-    "retold.rewriting.intrinsic.marking": ["Mark"],
+    "retold.checking.check": ["check"],
+    "retold.checking.findings": ["Findings"],
+    "retold.search.indexing": ["build_index"],
+    "retold.precedence.direction": ["Direction", "direction"],
+    "retold.precedence.own_training": ["train_direction"],
+    "retold.precedence.ordering": ["Ordering", "order"],
+    "retold.scanning.scan": ["Scan", "scan"],
+    "retold.outputs.page.html_file": ["write_html"],
+    "retold.outputs.json_file": ["write_json"],
+    "retold.outputs.csv_file": ["write_csv"],
+    "retold.outputs.pan_xml": ["write_pan_xml"],
+    "retold.outputs.texts": ["write_texts"],
+    "retold.outputs.summary": ["summary"],
+    "retold.alignment.aligner": ["Passage", "align"],
+    "retold.scanning.marking": ["Mark"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

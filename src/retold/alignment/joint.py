@@ -1,0 +1,120 @@
+"""A source and a text as one row of numbered words, the source first. Every kernel works on this."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from retold.alignment.lexicon import MIXER, Lexicon
+from retold.alignment.reading import Reading
+from retold.text.words import shingles
+
+# What can match, and how many words it has: a stem, two stems in a row, four whole words in a row.
+STEM, BIGRAM, PHRASE = 0, 1, 2
+SIZES = (1, 2, 4)
+SOURCE, TEXT = 0, 1
+# The lexicon counts as this many words beside a document's own.
+_LEXICON_WORDS = 600
+# Words that are not in it, as in other languages, are taken to be commoner the shorter they are.
+_RATE_BY_LENGTH = np.array([0, 1e-3, 1e-3, 2e-4, 4e-5, 1e-5], dtype=np.float32)
+_NEARBY = 1500
+_FAMILIAR_RATE = 1e-4
+
+Spans = NDArray[np.int64]
+"""Rows of source start, source stop, text start and text stop, in words of the joint row."""
+
+
+class Joint(NamedTuple):
+    limits: NDArray[np.int64]
+    """Side `s` has the words from `limits[s]` to `limits[s + 1]`."""
+    hashes: NDArray[np.uint64]
+    keys: NDArray[np.int32]
+    """By level and word: the first place where the same stem, bigram or phrase begins."""
+    totals: NDArray[np.int32]
+    """By side and key: how often a stem occurs."""
+    chance: NDArray[np.float32]
+    """How likely each word's stem is, given the lexicon and the rest of its own document."""
+    rarity: NDArray[np.float32]
+    """The same as a weight: near 0 for the commonest words and near 1 for the rarest."""
+    letters: NDArray[np.int32]
+    """The running total of word lengths."""
+    familiar: NDArray[np.bool_]
+    """Whether the lexicon has a word as a common one. Where few are, its rates cannot be trusted."""
+    cues: NDArray[np.uint8]
+    """The gap before word `i` of side `s` is at `i + s`."""
+    partners: NDArray[np.int32]
+    """The word of the other side that each is chained to, or -1. Empty until chains are found."""
+    tally: NDArray[np.int32]
+    """Scratch counts by key, for each level and one more row. All zero between calls."""
+
+
+def join(text: Reading, source: Reading, lexicon: Lexicon) -> Joint:
+    sides = (source.words, text.words)
+    hashes = np.concatenate([side.hashes for side in sides])
+    stems = np.concatenate([side.stems for side in sides])
+    size, split = len(stems), len(source.words)
+    keys = np.zeros((len(SIZES), size), dtype=np.int32)
+    for level, units in enumerate((stems, stems, hashes)):
+        slots = np.full(1 << (2 * size).bit_length(), -1, dtype=np.int32)
+        _number(shingles(units, SIZES[level]), slots, keys[level])
+
+    known = np.concatenate([lexicon.rates_of(side) for side in sides])
+    lengths = np.concatenate([side.ends - side.starts for side in sides])
+    expected = np.where(known > 0, known, _RATE_BY_LENGTH.take(lengths, mode="clip"))
+    totals, chance = np.zeros((2, size), dtype=np.int32), np.empty(size, dtype=np.float32)
+    tally = np.zeros((len(SIZES) + 1, size), dtype=np.int32)
+    for side, part in enumerate((slice(split), slice(split, size))):
+        _estimate_chance(keys[STEM, part], expected[part], tally[STEM], totals[side], chance[part])
+    return Joint(
+        limits=np.array([0, split, size]),
+        hashes=hashes,
+        keys=keys,
+        totals=totals,
+        chance=chance,
+        rarity=np.divide(np.log1p(0.02 / (chance + 1e-5)), 7),
+        letters=np.append(0, lengths).cumsum(dtype=np.int32),
+        familiar=known > _FAMILIAR_RATE,
+        cues=np.concatenate([source.cues, text.cues]),
+        partners=np.empty(0, np.int32),
+        tally=tally,
+    )
+
+
+@njit(cache=True, nogil=True)
+def _number(units: NDArray[np.uint64], slots: NDArray[np.int32], firsts: NDArray[np.int32]) -> None:
+    """Give each unit the place of its first occurrence, by open addressing."""
+    mask = len(slots) - 1
+    for place in range(len(units)):
+        slot = np.int64((units[place] * MIXER) >> np.uint64(32)) & mask
+        while slots[slot] >= 0 and units[slots[slot]] != units[place]:
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
+            slots[slot] = place
+        firsts[place] = slots[slot]
+
+
+@njit(cache=True, nogil=True)
+def _estimate_chance(
+    stems: NDArray[np.int32],
+    expected: NDArray[np.float32],
+    nearby: NDArray[np.int32],
+    totals: NDArray[np.int32],
+    chance: NDArray[np.float32],
+) -> None:
+    """A stem's rate in its document or around it, whichever is higher: a chapter has its own common words."""
+    size = len(stems)
+    for stem in stems:
+        totals[stem] += 1
+    for place in range(-_NEARBY, size + _NEARBY):
+        if place + _NEARBY < size:
+            nearby[stems[place + _NEARBY]] += 1
+        if 0 <= place < size:
+            others = _LEXICON_WORDS * expected[place] - 1
+            around = min(size, place + _NEARBY) - max(0, place - _NEARBY)
+            chance[place] = max(
+                (totals[stems[place]] + others) / (size + _LEXICON_WORDS),
+                (nearby[stems[place]] + others) / (around + _LEXICON_WORDS),
+            )
+        if place >= _NEARBY:
+            nearby[stems[place - _NEARBY]] -= 1

@@ -1,0 +1,36 @@
+"""Where in the source each stem, bigram and phrase occurs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from retold.alignment.joint import SIZES, Joint
+
+# No key is followed to more places in the source than this, which bounds the work for each word.
+MOST_PLACES = 24
+
+
+class Places(NamedTuple):
+    following: NDArray[np.int32]
+    """By level and place: the next place with the same key, or the source's length after the last."""
+    counts: NDArray[np.int32]
+    """By level and key."""
+
+
+def find_places(joint: Joint) -> Places:
+    split = joint.limits[1]
+    places = Places(*np.full((2, len(SIZES), split), [[[split]], [[0]]], dtype=np.int32))
+    _link(joint.keys, *places)
+    return places
+
+
+@njit(cache=True, nogil=True)
+def _link(keys: NDArray[np.int32], following: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
+    for level in range(len(keys)):
+        for place in range(following.shape[1] - SIZES[level], -1, -1):
+            first = keys[level, place]
+            counts[level, first] += 1
+            if first != place:
+                following[level, place], following[level, first] = following[level, first], place

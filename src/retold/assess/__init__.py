@@ -1,1 +1,0 @@
-"""What users ask, and the trained models that answer it."""

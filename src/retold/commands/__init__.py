@@ -1,1 +1,0 @@
-"""One module for each subcommand. Each imports what it needs when it runs, so that `--help` is instant."""

@@ -1,0 +1,63 @@
+"""Any document as text, or the reason why it cannot be checked."""
+
+import os
+import re
+import stat
+from importlib import import_module
+from pathlib import Path
+
+from retold.errors import RetoldError
+from retold.files import limits
+from retold.files.limits import EMPTY, Refusal, within
+
+# The module whose `extract` reads a format, imported when first needed, and the largest file that it takes.
+_FORMATS = {
+    **dict.fromkeys(["", ".txt", ".text"], ("text", limits.MAX_TEXT_BYTES)),
+    **dict.fromkeys([".md", ".markdown"], ("markdown", limits.MAX_MARKDOWN_BYTES)),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], ("html", limits.MAX_TEXT_BYTES)),
+    ".docx": ("docx", limits.MAX_FILE_BYTES),
+    ".odt": ("odt", limits.MAX_FILE_BYTES),
+    ".pdf": ("pdf", limits.MAX_FILE_BYTES),
+}
+_UNKNOWN = "unknown format: Retold reads text, Markdown, HTML, DOCX, ODT and PDF"
+_WORD = re.compile(r"[^\W_\u115f\u1160\u3164\uffa0]")  # Hangul's blank fillers are letters to Unicode
+
+
+def read_document(path: Path) -> str:
+    """The text that offsets index. A plain text file's is untouched; other formats lose their markup."""
+    try:
+        text = _extract(path)
+        within(len(text), limits.MAX_CHARACTERS, "characters")
+        if not _WORD.search(text):
+            raise Refusal(EMPTY)
+    except Refusal as refusal:
+        raise RetoldError(f"{path}: {refusal}") from refusal
+    except OSError as error:
+        raise RetoldError(f"{path}: {error.strerror}") from error
+    return text
+
+
+def has_markup(path: Path) -> bool:
+    return _FORMATS.get(path.suffix.lower(), _FORMATS[""])[0] != "text"
+
+
+def _extract(path: Path) -> str:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        os.scandir(path).close()  # raises the reason why `find_files` could not walk it
+    if not stat.S_ISREG(status.st_mode):
+        raise Refusal("not a regular file")
+    if path.suffix.lower() not in _FORMATS:
+        raise Refusal(_UNKNOWN)
+    if not status.st_size:
+        raise Refusal(EMPTY)
+    name, most = _FORMATS[path.suffix.lower()]
+    within(status.st_size, most, "bytes")
+    path.open("rb").close()  # so that no parser takes a lack of permission for damage
+    extract = import_module(f"retold.files.readers.{name}").extract
+    try:
+        return extract(path)
+    except Refusal as refusal:
+        raise refusal if path.suffix else Refusal(_UNKNOWN) from None
+    except Exception as error:  # on damaged input, parsers raise far more kinds than they document
+        raise Refusal(f"corrupt: not a readable {name.upper()} file") from error

@@ -1,0 +1,106 @@
+"""Each sentence's similarity to its nearest neighbour in the sources (Almquist and Karlgren 2011).
+
+`semantic` and `stylometric` are the paper's scores. The others answer its three open questions, each
+building on the one before: `topical` weights words by topic, `combined` adds style, and `sequence` also
+asks that the sentences on either side match. Sentences are compared in blocks, which bounds memory.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retold.neighbours.semantic import highest_cosines
+from retold.neighbours.word_space import Hashes, Vectors, WordSpace, unit
+from retold.text.words import words
+
+SCORES = ("semantic", "stylometric", "topical", "combined", "sequence")
+BLOCK = 1024
+
+_SIDE = 2  # sentences on each side that `sequence` looks at
+_SLACK = 1  # by how many sentences they may be out of step, as rewriting splits and joins them
+_DIGITS = 5  # so that rounding errors do not rank sentences that tie
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """A document. Sentence i has the words from `starts[i]` to `starts[i + 1]`."""
+
+    hashes: Hashes
+    starts: NDArray[np.int64]
+    styles: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], styles: NDArray[np.bool_]) -> "Sentences":
+        hashes = [words(text).hashes for text in texts]
+        return cls(np.concatenate(hashes), np.cumsum([0, *map(len, hashes)]), styles)
+
+    def __len__(self) -> int:
+        return len(self.styles)
+
+
+def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> dict[str, Vectors]:
+    """For each of `SCORES`, each sentence's highest similarity to any sentence of any source."""
+    best = np.full((len(SCORES) - 1, len(text)), -np.inf, dtype=np.float32)
+    for source in sources:
+        text_weights, source_weights = topic_weights(text.hashes, source.hashes, space)
+        for rows, wide_rows, inner_rows in _blocks(len(text)):
+            ours = _vectors(text, wide_rows, text_weights, space)
+            for _, wide_columns, inner_columns in _blocks(len(source)):
+                theirs = _vectors(source, wide_columns, source_weights, space)
+                style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
+                combined = 1 - (1 - topical) * (2 - style)  # a different style up to doubles the distance
+                for score, block in zip(
+                    best, (style, topical, combined, _in_sequence(combined)), strict=True
+                ):
+                    score[rows] = np.maximum(score[rows], block[inner_rows, inner_columns].max(axis=1))
+    return dict(zip(SCORES, [semantic(text, sources, space), *best.round(_DIGITS)], strict=True))
+
+
+def semantic(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> Vectors:
+    """The first of `SCORES` alone, which is much quicker."""
+    starts = np.append(0, np.concatenate([np.diff(source.starts) for source in sources]).cumsum())
+    theirs = space.summands(np.concatenate([source.hashes for source in sources]), starts)
+    weights = np.ones(len(text.hashes), np.float32)
+    blocks = (_centroids(text, rows, weights, space) for rows, _, _ in _blocks(len(text)))
+    return np.concatenate([highest_cosines(ours, theirs, space) for ours in blocks]).round(_DIGITS)
+
+
+def topic_weights(text: Hashes, source: Hashes, space: WordSpace) -> list[Vectors]:
+    """A word is topical as far as it is commoner in the two documents than in the corpus."""
+    found = np.unique_all(np.concatenate([text, source]))
+    excess = found.counts / max(1, found.counts.sum()) / space.shares_of(found.values)
+    return np.split(np.log1p(excess).astype(np.float32)[found.inverse_indices], [len(text)])
+
+
+def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
+    """Each block, the block with the margin that `sequence` needs, and the block's place in that."""
+    for start in range(0, count, BLOCK):
+        stop, first = min(count, start + BLOCK), max(0, start - _SIDE - _SLACK)
+        yield slice(start, stop), slice(first, stop + _SIDE + _SLACK), slice(start - first, stop - first)
+
+
+def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
+    return [unit(document.styles[block].astype(np.float32)), _centroids(document, block, weights, space)]
+
+
+def _centroids(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> Vectors:
+    starts = document.starts[block.start : block.stop + 1]
+    inside = slice(starts[0], starts[-1])
+    return space.centroids(document.hashes[inside], starts - starts[0], weights[inside])
+
+
+def _in_sequence(similarity: Vectors) -> Vectors:
+    """Moves each match halfway to the median of itself, the matches that lead up to it and those that follow.
+
+    So a lone match sinks, a gap in a run is bridged, and the run's edges stay sharp.
+    """
+    rows, columns = similarity.shape
+    padded = np.pad(similarity, [(_SIDE, _SIDE), (_SIDE + _SLACK, _SIDE + _SLACK)], mode="edge")
+    loose = np.max(
+        [padded[:, shift : shift + columns + 2 * _SIDE] for shift in range(2 * _SLACK + 1)], axis=0
+    )
+    diagonal = [loose[step : step + rows, step : step + columns] for step in range(2 * _SIDE + 1)]
+    before, after = np.mean(diagonal[:_SIDE], axis=0), np.mean(diagonal[-_SIDE:], axis=0)
+    return (similarity + similarity.clip(np.minimum(before, after), np.maximum(before, after))) / 2

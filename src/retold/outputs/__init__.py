@@ -1,0 +1,1 @@
+"""Findings as a summary, JSON, CSV, PAN XML, extracted text and an HTML page."""

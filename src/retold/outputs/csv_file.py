@@ -1,0 +1,73 @@
+"""A check for spreadsheets."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from retold.checking.findings import Findings
+from retold.outputs.saving import Place, save
+from retold.outputs.terms import KINDS, original, printable
+
+_COLUMNS = [
+    *("path", "status", "cause", "reused_share", "words", "reused_words"),
+    *(f"{kind}_words" for kind in KINDS),
+    *("disguised_words", "group", "start", "end", "passage_words", "wording", "score"),
+    *("source", "source_start", "source_end", "original", "excerpt"),
+]
+# Without a byte order mark, Excel does not take the file for UTF-8.
+OPENING = "\ufeff" + ",".join(_COLUMNS)
+
+# Where a formula could begin. In some countries, spreadsheets split cells at semicolons.
+_FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""")
+_EXCERPT = 200
+
+Row = dict[str, str | float]
+
+
+def write_csv(findings: Findings, path: Place) -> None:
+    """Write a row for each passage, and one for each file that has none or was not checked."""
+    table = io.StringIO()
+    writer = csv.DictWriter(table, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    for row in _rows(findings):
+        writer.writerow({name: _text(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
+    save(findings, path, f"{OPENING}\r\n{table.getvalue()}")
+
+
+def _text(cell: str) -> str:
+    return _FORMULA.sub("'", printable(cell))
+
+
+def _rows(findings: Findings) -> Iterator[Row]:
+    groups = {path: number for number, group in enumerate(findings.groups, start=1) for path in group}
+    originals = {frozenset((link.first, link.second)): original(link) for link in findings.links}
+    for document in findings.documents:
+        totals: Row = {
+            "path": document.path,
+            "status": "checked",
+            "reused_share": round(document.reused_share, 6),
+            "words": document.words,
+            "reused_words": document.reused_words,
+            **{f"{kind}_words": document.marked_words.get(kind, 0) for kind in KINDS},
+            "disguised_words": len(document.disguises),
+            "group": groups.get(document.path, ""),
+        }
+        if not document.passages:
+            yield totals
+        for match in document.passages:
+            passage = " ".join(document.text[match.start : match.end].split())
+            yield totals | {
+                "start": match.start,
+                "end": match.end,
+                "passage_words": match.words,
+                "wording": match.wording,
+                "score": round(match.score, 4),
+                "source": match.source,
+                "source_start": match.source_start,
+                "source_end": match.source_end,
+                "original": originals.get(frozenset((document.path, match.source))) or "undecided",
+                "excerpt": passage[:_EXCERPT] + "…" * (len(passage) > _EXCERPT),
+            }
+    for each in findings.not_checked:
+        status = "source not checked" if each.role == "source" else "not checked"
+        yield {"path": each.path, "status": status, "cause": each.cause}

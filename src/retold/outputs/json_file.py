@@ -1,0 +1,70 @@
+"""A check for programs."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from retold.checking.findings import Checked, Findings, Link, Match
+from retold.outputs.saving import Place, save
+from retold.outputs.terms import GENERATOR, KINDS, evidence, original
+
+FORMAT = 1
+OPENING = f'{{\n  "generator": "{GENERATOR}"'
+
+
+def write_json(findings: Findings, path: Place) -> None:
+    """Write the findings without their texts. A document that was not checked has a share of null."""
+    save(findings, path, dump(as_dict(findings)))
+
+
+def dump(fields: dict[str, Any]) -> str:
+    return json.dumps({"generator": GENERATOR, "format": FORMAT} | fields, indent=2) + "\n"
+
+
+def as_dict(findings: Findings) -> dict[str, Any]:
+    unread: list[dict[str, Any]] = [
+        {"path": each.path, "reused_share": None, "passages": [], "not_checked": each.cause}
+        for each in findings.not_checked
+        if each.role == "document"
+    ]
+    return {
+        "sources_searched": findings.sources,
+        "documents": [*map(_document, findings.documents), *unread],
+        "sources_not_checked": [
+            {"path": each.path, "not_checked": each.cause}
+            for each in findings.not_checked
+            if each.role == "source"
+        ],
+        "groups": [list(group) for group in findings.groups],
+        "pairs": [_pair(link) for link in findings.links],
+    }
+
+
+def _document(document: Checked) -> dict[str, Any]:
+    return {
+        "path": document.path,
+        "reused_share": document.reused_share,
+        "words": document.words,
+        "reused_words": document.reused_words,
+        "marked_words": {kind: document.marked_words.get(kind, 0) for kind in KINDS},
+        "passages": [_passage(match) for match in document.passages],
+        "disguises": [{"start": start, "end": end} for start, end in document.disguises],
+    }
+
+
+def _passage(match: Match) -> dict[str, Any]:
+    fields = {name: value for name, value in vars(match).items() if name != "source_text"}
+    return fields | {"score": round(match.score, 4), "marks": [asdict(mark) for mark in match.marks]}
+
+
+def _pair(link: Link) -> dict[str, Any]:
+    return {
+        "first": link.first,
+        "second": link.second,
+        "words": link.words,
+        "verdict": link.direction.verdict,
+        "original": original(link),
+        "probability": round(link.direction.probability, 4),
+        "reason": link.direction.reason,
+        "evidence": evidence(link, link.first, link.second),
+    }

@@ -1,0 +1,50 @@
+"""A check as PAN's detections, which `retold score` and PAN's own scorer read."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+from xml.etree import ElementTree
+
+from retold.checking.findings import Findings
+from retold.files.failures import reported
+from retold.outputs.saving import Place, file_names, paths, protect
+from retold.outputs.terms import printable
+from retold.pan.annotations import write_annotation
+from retold.pan.cases import Case, Span
+
+OPENING = "<?xml version='1.0' encoding='UTF-8'?>\n<document reference="
+NOT_CHECKED = "not-checked"
+
+
+def write_pan_xml(findings: Findings, folder: Place) -> None:
+    """Write a file for each document, and for each file that was not checked. The folder is made if missing."""
+    documents = [each.path for each in findings.documents] + [each.path for each in findings.not_checked]
+    targets = {path: Path(folder, name) for path, name in file_names(documents, ".xml").items()}
+    references = _references(paths(findings))
+    with reported(folder):
+        protect(findings, targets.values())
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    for document in findings.documents:
+        with reported(targets[document.path]):
+            name = references[document.path]
+            cases = [
+                Case(
+                    Span(name, match.start, match.end),
+                    Span(references[match.source], match.source_start, match.source_end),
+                )
+                for match in document.passages
+            ]
+            write_annotation(targets[document.path], name, cases)
+    for each in findings.not_checked:
+        with reported(targets[each.path]):
+            root = ElementTree.Element("document", reference=references[each.path])
+            cause = f"not checked: {printable(each.cause)}"
+            ElementTree.SubElement(root, "feature", name=NOT_CHECKED, role=each.role, cause=cause)
+            ElementTree.ElementTree(root).write(targets[each.path], "UTF-8", xml_declaration=True)
+
+
+def _references(named: Iterable[str]) -> dict[str, str]:
+    """PAN knows a file by its name. Where that would not tell two apart, each keeps its path."""
+    names = {path: PurePath(path).name for path in named}
+    uses = Counter(names.values())
+    return {path: printable(name if uses[name] == 1 else path) for path, name in names.items()}

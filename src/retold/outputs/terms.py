@@ -1,0 +1,78 @@
+"""The words that every output of a check uses, so that all say the same."""
+
+import re
+
+from retold.checking.findings import Findings, Kind, Link, Wording
+
+GENERATOR = "retold check"
+"""Outputs name it near their start, by which a later run knows them."""
+
+CAUTION = (
+    "A match is evidence to read, not a finding of misconduct: it may be permitted, credited or common wording. "
+    "Only the files given were searched, and translated reuse is not detected."
+)
+WORDINGS: dict[Wording, str] = {
+    "verbatim": "verbatim",
+    "light": "lightly reworded",
+    "heavy": "heavily reworded",
+}
+KINDS: dict[Kind, str] = {
+    "quotation": "in quotations",
+    "references": "in the reference list",
+    "ignored": "in ignored text",
+    "boilerplate": "of boilerplate",
+}
+
+# Controls, what reorders or breaks a line, and what no encoding or XML file can hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNDECODED = range(0xDC80, 0xDD00)
+
+
+def printable(name: str) -> str:
+    """With escapes in place of control characters, and of the bytes in a file's name that are not Unicode."""
+    return _UNPRINTABLE.sub(_escape, name)
+
+
+def _escape(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    return f"\\x{code & 0xFF:02x}" if code < 0x100 or code in _UNDECODED else f"\\u{code:04x}"
+
+
+def encodable(text: str) -> str:
+    """Of the same length, so that offsets hold."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(part: int, whole: int) -> str:
+    """Never rounded to none or to all."""
+    tenths = (2000 * part + whole) // (2 * whole)
+    return f"{(min(max(tenths, 1), 999) if 0 < part < whole else tenths) / 10:.1f}%"
+
+
+def scope(findings: Findings) -> str:
+    against = "each other" if findings.sources is None else counted(findings.sources, "source")
+    return f"{counted(len(findings.documents), 'document')} compared with {against}"
+
+
+def original(link: Link) -> str | None:
+    """The path of the one that probably came first, unless that is undecided."""
+    return {"first": link.first, "second": link.second}.get(link.direction.verdict)
+
+
+def surety(link: Link) -> float:
+    """The probability of the likelier direction."""
+    return max(link.direction.probability, 1 - link.direction.probability)
+
+
+def evidence(link: Link, first: str, second: str) -> list[str]:
+    """The reasons for a direction, with the two texts called by these names."""
+    names = {"first": first, "second": second}
+    return [
+        re.sub("the (first|second) text", lambda found: names[found[1]], line)
+        for line in link.direction.evidence
+    ]

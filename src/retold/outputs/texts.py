@@ -1,0 +1,80 @@
+"""The extracted texts that a check's offsets index."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from retold.checking.findings import Findings
+from retold.errors import RetoldError
+from retold.files.documents import read_document
+from retold.files.failures import reported
+from retold.outputs.json_file import dump
+from retold.outputs.saving import Place, file_names, paths, protect
+from retold.outputs.terms import GENERATOR, encodable
+
+CONTENTS = "contents.json"
+
+Entry = dict[str, Any]
+
+
+def write_texts(findings: Findings, folder: Place) -> None:
+    """Write each document's and each matched source's text in UTF-8, and `contents.json`, which lists them.
+
+    The folder is made if missing. What an earlier call wrote there for other files stays.
+    """
+    folder, names = Path(folder), file_names(paths(findings), ".txt")
+    with reported(folder):
+        earlier = exported(folder)
+        kept = [each for each in earlier if each["path"] not in names and each["text"] not in names.values()]
+        stale = [folder / each["text"] for each in earlier if each["path"] in names and each["text"]]
+        protect(findings, [folder / CONTENTS, *stale, *(folder / name for name in names.values())])
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in stale:
+            path.unlink(missing_ok=True)
+        entries: list[Entry] = []
+        for entry, text in _texts(findings):
+            if text is not None:
+                with reported(target := folder / names[entry["path"]]):
+                    target.write_bytes(encodable(text).encode())
+            entries.append(entry | {"text": None if text is None else names[entry["path"]]})
+        (folder / CONTENTS).write_text(dump({"files": kept + entries}), "utf-8")
+
+
+def exported(folder: Path) -> list[Entry]:
+    """What `write_texts` has put in a folder, if anything."""
+    try:
+        listed = json.loads((folder / CONTENTS).read_bytes()) if (folder / CONTENTS).is_file() else {}
+        entries = listed["files"] if listed["generator"] == GENERATOR else []
+        return [
+            each
+            for each in entries
+            if isinstance(each["path"], str)
+            and (each["text"] is None or Path(each["text"]).name == each["text"])
+        ]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return []
+
+
+def _texts(findings: Findings) -> Iterator[tuple[Entry, str | None]]:
+    """Findings hold only a source's passages, so it is read again, and must still have them."""
+    passages = defaultdict(list)
+    for document in findings.documents:
+        yield {"path": document.path, "role": "document"}, document.text
+        for match in document.passages:
+            passages[match.source].append(match)
+    for each in findings.not_checked:
+        yield {"path": each.path, "role": each.role, "not_checked": each.cause}, None
+    documents = {each.path for each in findings.documents}
+    for path in sorted(passages.keys() - documents):
+        entry = {"path": path, "role": "source"}
+        try:
+            text = read_document(Path(path))
+        except RetoldError as error:
+            yield entry | {"not_exported": str(error).removeprefix(f"{path}: ")}, None
+            continue
+        if all(text[match.source_start : match.source_end] == match.source_text for match in passages[path]):
+            yield entry, text
+        else:
+            yield entry | {"not_exported": "has changed since it was indexed"}, None

@@ -1,0 +1,1 @@
+"""The formats and measures of PAN's plagiarism detection tasks: cases, annotation files and plagdet."""

@@ -1,1 +1,0 @@
-"""Is this text a rewrite, and which version came first?"""

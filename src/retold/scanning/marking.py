@@ -1,0 +1,54 @@
+"""From the pieces' scores to marked passages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retold.scanning.pieces import Pieces
+from retold.scanning.profile import Matrix
+
+# A mark spreads over neighbours whose logit is no more than this below the threshold's.
+_SPREAD = 1.0
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`text[start:end]` looks rewritten, or foreign to the rest of the text."""
+
+    start: int
+    end: int
+    score: float
+    """How much it stands out, from 0 to 1. It is not a probability of misconduct."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each piece's characters, and the logit that it does not belong."""
+
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    logits: Matrix
+
+    @classmethod
+    def of(cls, pieces: Pieces, logits: Matrix) -> "Scores":
+        return cls(*pieces.characters, logits)
+
+    def marks(self, threshold: float) -> list[Mark]:
+        """In order and without overlap. A higher threshold never marks more."""
+        least = np.log(threshold / (1 - threshold))
+        runs = np.flatnonzero(np.diff(self.logits >= least - _SPREAD, prepend=False, append=False))
+        peaks = ((first, last, self.logits[first:last].max()) for first, last in runs.reshape(-1, 2))
+        return [
+            Mark(int(self.starts[first]), int(self.ends[last - 1]), float(1 / (1 + np.exp(-float(peak)))))
+            for first, last, peak in peaks
+            if peak >= least
+        ]
+
+
+def characters(marks: list[Mark]) -> int:
+    return sum(mark.end - mark.start for mark in marks)
+
+
+def is_threshold(value: float) -> bool:
+    return 0 < value < 1

@@ -1,0 +1,33 @@
+"""Folders of sources as a stored index."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from retold.errors import RetoldError
+from retold.files.folders import find_files
+from retold.search.store import FILES
+from retold.search.update import Changes, update
+
+Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+def build_index(sources: Paths, index: str | os.PathLike[str]) -> Changes:
+    """Add, update and drop what has changed under `sources`. What was indexed from other places stays."""
+    roots = [path.resolve() for path in existing(sources)]
+    own = {Path(index).resolve() / name for name in FILES}
+    files = [path for path in find_files(roots) if path not in own]
+    return update(Path(index), files, lambda path: any(map(Path(path).is_relative_to, roots)))
+
+
+def listed(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
+def existing(paths: Paths) -> list[Path]:
+    found = listed(paths)
+    for path in found:
+        if not path.exists():
+            raise RetoldError(f"{path}: no such file or folder")
+    return found

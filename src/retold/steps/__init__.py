@@ -1,1 +1,0 @@
-"""One thin entry for each rule of the workflow."""

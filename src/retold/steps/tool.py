@@ -1,5 +1,0 @@
-from retold import tools
-
-
-def run(*, tool: str) -> None:
-    tools.provide(tool)

@@ -1,0 +1,1 @@
+"""All that only the workflow needs. Of the commands, only `reproduce` imports it."""

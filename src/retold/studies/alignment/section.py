@@ -1,0 +1,48 @@
+"""The aligner beside the winner of PAN 2014."""
+
+from retold.studies.report.content import NOT_RUN, Cell, Number, Section, Table
+from retold.studies.report.study import Study
+
+# The 2015 program of Sanchez-Perez, Gelbukh and Sidorov, by corpus and by the corpus's folders.
+_WINNER = {
+    ("pan13-test", ""): 0.9012,
+    ("pan13-test", "02-no-obfuscation"): 0.9854,
+    ("pan13-test", "03-random-obfuscation"): 0.8845,
+    ("pan13-test", "04-translation-obfuscation"): 0.8753,
+    ("pan13-test", "05-summary-obfuscation"): 0.6353,
+    ("pan25", ""): 0.3523,
+}
+_MEASURES = ["plagdet", "precision", "recall", "granularity"]
+
+
+def sections(study: Study) -> list[Section]:
+    corpora, rows = study.config["alignment"]["corpora"], []
+    for name, corpus in (corpora["test"] | corpora["out_of_fold"]).items():
+        record = study.records.get(f"alignment.{name}")
+        if not record:
+            rows.append(dict[str, Cell](Set=name, Pairs="all", Plagdet=NOT_RUN))
+            continue
+        groups = dict.fromkeys(
+            key.split(".")[2] for key in record.metrics if key.startswith("retold.groups.")
+        )
+        rows += [{"Set": name} | _row(record.metrics, corpus, group) for group in ("", *groups)]
+    intro = (
+        f"PAN's macro-averaged measures, with one configuration for all sets. The model is trained on "
+        f"{', '.join(corpora['training'])}. Sets that it also learns from "
+        f"({', '.join(corpora['out_of_fold']) or 'none'}) are scored out of fold by pair, in "
+        f"{study.config['alignment']['folds']} folds. The winner is the 2015 program of Sanchez-Perez, Gelbukh "
+        "and Sidorov; its figures were measured apart from this study."
+    )
+    return [Section("Passage alignment", [intro, Table("alignment", rows)])]
+
+
+def _row(metrics: dict[str, float], corpus: str, group: str) -> dict[str, Cell]:
+    prefix = f"retold.groups.{group}." if group else "retold."
+    row: dict[str, Cell] = {"Pairs": group or "all", "Cases": int(metrics[f"{prefix}cases"])}
+    if row["Cases"]:
+        row |= {measure.capitalize(): Number(metrics[prefix + measure], style=".3f") for measure in _MEASURES}
+    if (corpus, group) in _WINNER:
+        row["Plagdet, winner"] = Number(_WINNER[corpus, group], style=".3f")
+    if clean := metrics[f"{prefix}clean_pairs"]:
+        row["Pairs without reuse that got a detection"] = f"{metrics[f'{prefix}false_alarms']} of {clean:,}"
+    return row

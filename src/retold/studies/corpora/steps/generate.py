@@ -1,0 +1,13 @@
+from pathlib import Path
+
+from retold.studies.corpora import pan_pc
+from retold.studies.corpora.generate import generate
+from retold.studies.corpora.store import write_corpus
+from retold.studies.scratch import scratch_for
+from retold.text.annotators import load_annotator
+
+
+def run(*, models: Path, documents: int, cases: int, seed: int, corpus: Path) -> None:
+    with scratch_for(corpus) as folder:
+        generate(folder, documents, cases, seed, load_annotator("spacy", models.parent))
+        write_corpus(corpus, pan_pc.read(folder, {}))

@@ -1,0 +1,1 @@
+"""Almquist and Karlgren (2011): finding reuse by nearest neighbours."""

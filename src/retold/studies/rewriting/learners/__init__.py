@@ -1,0 +1,1 @@
+"""The paper's learners: RIPPER, SVM-rank and a tree kernel, with selection by information gain."""

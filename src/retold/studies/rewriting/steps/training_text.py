@@ -1,0 +1,59 @@
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from retold.files.pairs import text_files
+from retold.files.plain import read_text
+from retold.studies.corpora.documents import Document
+from retold.studies.corpora.overlap import SharedContent
+from retold.studies.corpora.store import read_documents
+from retold.studies.evaluation.record import Record
+from retold.studies.rewriting.training_text import survey, write_samples
+
+
+def run(
+    *,
+    datasets: list[Path],
+    origins: dict[str, str | None],
+    folder: Path | None,
+    segments: int | None,
+    shared_run: int,
+    seed: int,
+    clean: Path,
+    leaky: Path,
+    threads: int,
+    corpora: Sequence[Path] = (),
+) -> Record:
+    """`origins` names each dataset's corpus, since editions of PAN use the same names for other documents."""
+
+    def documents() -> Iterator[Document]:
+        for corpus in corpora:
+            for document in read_documents(corpus):
+                if document.role == "source" and document.language == "en":
+                    yield Document(f"{corpus.stem}/{document.name}", document.role, document.text)
+        for path in text_files(folder) if folder else []:
+            yield Document(str(path), "source", read_text(path))
+
+    tables = [pd.read_parquet(path, columns=["source", "text"]) for path in datasets]
+    shared = SharedContent((text for table in tables for text in table["text"]), shared_run)
+    sources = {
+        f"{origin}/{name}"
+        for origin, table in zip(origins.values(), tables, strict=True)
+        for name in table["source"]
+    }
+    found = survey(documents(), shared, sources, threads)
+    chosen = found.draw(segments, seed, exclude=True)
+    count = int(sum(mask.sum() for mask in chosen))
+    with clean.open("w", encoding="utf-8") as clean_file, leaky.open("w", encoding="utf-8") as leaky_file:
+        unchecked = found.draw(count, seed, exclude=False)
+        tokens, _ = write_samples(documents(), [(clean_file, chosen), (leaky_file, unchecked)], threads)
+    return Record(
+        {
+            "segments": count,
+            "tokens": tokens,
+            "documents": len(found.overlaps),
+            "documents_excluded": int(found.overlaps.sum()),
+            "segments_available": int(found.sentences[~found.overlaps].sum()),
+        }
+    )

@@ -1,0 +1,34 @@
+from dataclasses import replace
+from pathlib import Path
+
+from retold.learning.weights import read_weights
+from retold.scanning.language import Language
+from retold.scanning.model import save_model
+from retold.scanning.scan import Scan
+from retold.scanning.training import train
+from retold.studies.evaluation.record import Record, file_hash
+from retold.studies.scanning.measures import measure
+from retold.studies.scanning.steps.language import FORMAT, KIND
+from retold.studies.scanning.store import stored_examples
+
+
+def run(*, examples: Path, language: Path, seed: int, model: Path) -> Record:
+    """The record's figures are cross-validated on the development examples."""
+    with read_weights(language, KIND, FORMAT) as (header, arrays):
+        counted = Language.from_arrays(arrays)
+    trained = train(stored_examples(examples), counted, seed)
+    provenance = {
+        "examples": len(trained.examples),
+        "corpora": sorted({example.group.partition("/")[0] for example in trained.examples}),
+        "ngrams": {
+            "corpora": header["corpora"],
+            "tokens": counted.tokens.total,
+            "sha256": file_hash(language),
+        },
+        "seed": seed,
+    }
+    save_model(replace(trained.model, provenance=provenance), model)
+    threshold, scored = trained.model.threshold, zip(trained.examples, trained.scores, strict=True)
+    record = measure([(each, Scan(len(each.text), threshold, None, scores)) for each, scores in scored])
+    record.metrics["threshold"] = threshold
+    return record

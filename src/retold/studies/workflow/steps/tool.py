@@ -1,0 +1,5 @@
+from retold.studies import tools
+
+
+def run(*, tool: str) -> None:
+    tools.provide(tool)

@@ -1,0 +1,304 @@
+import os
+import re
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from retold.checking.check import check
+from retold.checking.findings import Checked, Findings, Link, Match, NotChecked, Stretch
+from retold.cli.check import EXAMPLE
+from retold.outputs.page import changes as check_changes
+from retold.outputs.page import plot as check_plot
+from retold.outputs.page import style as check_style
+from retold.outputs.page.html_file import write_html
+from retold.outputs.terms import percent
+from retold.precedence.direction import Direction
+from retold.text.words import words
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+# A hundred words, in sentences of ten. The waves take two units each in JavaScript.
+TEXT = " ".join(
+    f"{'🌊 W' if place % 10 == 0 else 'w'}{place}{'.' * (place % 10 == 9)}" for place in range(100)
+)
+
+
+def span(first, stop, text=TEXT):
+    found = words(text)
+    return int(found.starts[first]), int(found.ends[stop - 1])
+
+
+def match(first, stop, source, wording, *marks, text=TEXT):
+    start, end = span(first, stop, text)
+    stretches = tuple(Stretch(kind, *span(*place)) for kind, *place in marks)
+    return Match(start, end, source, 0, end - start, text[start:end], stop - first, wording, 0.9, stretches)
+
+
+def overlapping():
+    """Words 10 to 60 and 80 to 95 are in passages. Ten are quoted, five ignored and five boilerplate."""
+    reworded = match(30, 60, "b.txt", "light", ("quotation", 35, 45))
+    passages = (
+        match(10, 40, "a.txt", "verbatim", ("quotation", 35, 40)),
+        replace(
+            reworded, source_text=reworded.source_text.replace("w52 w53", "🌊 other").replace("w57", "W57")
+        ),
+        match(80, 95, "a.txt", "heavy", ("ignored", 80, 85), ("boilerplate", 90, 95)),
+    )
+    marked = {"quotation": 10, "ignored": 5, "boilerplate": 5}
+    links = (
+        Link("essay.txt", "a.txt", 45, Direction(0.5, obstacle="the texts are identical")),
+        Link("essay.txt", "b.txt", 30, Direction(0.04, ("the second text chooses longer words",))),
+    )
+    document = Checked("essay.txt", TEXT, 100, 50, marked, passages, (span(71, 72),))
+    return Findings((document,), (NotChecked("scan.pdf", "scanned: it has no text"),), links, (), 2)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    program = (
+        os.environ.get("RETOLD_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    if not program:
+        pytest.skip("there is no chromium on PATH, and RETOLD_CHROMIUM does not name one")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a report, and afterwards asserts that it raised no error and asked for nothing."""
+    page, problems, requests, path = browser.new_page(), [], [], tmp_path / "report.html"
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
+
+    def opened(findings, view="", stylometric=False):
+        write_html(findings, path, stylometric=stylometric)
+        page.goto(f"{path.as_uri()}#{view}")
+        return page
+
+    yield opened
+    page.close()
+    assert not problems
+    assert set(requests) == {path.as_uri()}
+
+
+@pytest.fixture(scope="module")
+def example():
+    return check(EXAMPLE / "essays", sources=EXAMPLE / "sources")
+
+
+def texts(page, selector):
+    page.wait_for_selector(selector, state="attached")
+    return page.locator(selector).all_text_contents()
+
+
+def test_from_the_overview_to_a_document_to_side_by_side_and_back(show):
+    page = show(overlapping())
+    assert texts(page, ".unread td") == ["scan.pdf", "not checked", "scanned: it has no text"]
+    assert texts(page, ".measure") == ["50.0%"]
+    page.get_by_role("link", name="essay.txt").click()
+    assert texts(page, ".text") == [TEXT]
+    assert texts(page, ".text [data-disguised]") == ["w71"]
+    assert "".join(texts(page, ".text .quotation")) == TEXT[slice(*span(35, 45))]
+
+    page.locator(".text .light", has_text="w55").click()
+    assert texts(page, ".pair-body .changed") == ["w52 w53", "other"]
+    assert "b.txt probably came first (probability 0.960)" in page.inner_text(".pair")
+    assert texts(page, ".pair li") == ["b.txt chooses longer words"]
+    page.get_by_role("button", name="Next", exact=True).click()
+    assert "Undecided. The texts are identical." in page.inner_text(".pair")
+    page.go_back()
+    assert texts(page, ".measure") == ["50.0%"]
+
+
+def test_filters_update_the_share_and_count_overlaps_once(show):
+    page = show(overlapping(), "document-1")
+    shares = {
+        "a.txt": 20,
+        "b.txt": 35,
+        "Verbatim": 30,
+        "Heavily reworded": 40,
+        "Quotations": 60,
+        "Ignored text": 55,
+        "Boilerplate": 45,
+        "Ordinary text": 5,
+    }
+    for label, share in shares.items():
+        page.get_by_role("checkbox", name=label).click()
+        assert texts(page, ".share") == [f"{share}.0%"], label
+        assert "Without filters the share is 50.0%" in page.inner_text(".headline")
+        page.get_by_role("button", name="Reset filters").click()
+        assert texts(page, ".share") == ["50.0%"]
+    assert "Filters are on" not in page.inner_text(".headline")
+
+    page.get_by_label("Passages of at least").fill("16")
+    assert texts(page, ".share") == ["40.0%"]
+    assert page.locator(".text .heavy, .text button:visible").count() == 2
+    page.get_by_role("link", name="Overview").click()
+    assert texts(page, ".measure") == ["40.0%"]
+
+
+def test_the_page_counts_as_the_check_does(show, example):
+    page = show(example)
+    ranked = sorted(example.documents, key=lambda each: -each.reused_share)
+    assert texts(page, ".measure") == [percent(each.reused_words, each.words) for each in ranked]
+    for label in "Quotations", "Reference list":
+        page.get_by_role("checkbox", name=label).click()
+    whole = [f"{each.reused_words + sum(each.marked_words.values())} of {each.words}" for each in ranked]
+    assert texts(page, ".documents td:nth-child(3)") == whole
+
+
+def test_everything_works_by_keyboard(show):
+    page = show(overlapping())
+
+    def tab_to(selector):
+        for _ in range(30):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    tab_to(".documents a")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".text")
+    tab_to(".sources input")
+    page.keyboard.press("Space")
+    assert texts(page, ".share") == ["20.0%"]
+    page.keyboard.press("Space")
+    tab_to("[role=slider]")
+    for key in "End", "ArrowLeft", "Enter":
+        page.keyboard.press(key)
+    assert "".join(texts(page, "[data-pointed]")).startswith("🌊 W80 w81")
+    tab_to(".text button")
+    for key, number in ("Enter", 1), ("n", 2), ("ArrowRight", 3), ("n", 1), ("p", 3):
+        page.keyboard.press(key)
+        assert page.inner_text("#pair-title").startswith(f"Passage {number} of 3")
+    page.keyboard.press("Escape")
+    assert not page.is_visible(".pair")
+    assert "heavily reworded" in page.get_attribute(":focus", "aria-label")
+
+
+def test_the_plot_and_the_text_lead_to_each_other(show):
+    page = show(overlapping(), "document-1")
+    page.locator(".chart svg").click(position={"x": 3, "y": 10})
+    assert "".join(texts(page, "[data-pointed]")) == TEXT[: TEXT.index(".") + 1]
+    page.locator(".text span", has_text="w25").click()
+    assert page.get_attribute("[role=slider]", "aria-valuenow") == "3"
+    assert "source 1: 🌊 W20" in page.inner_text(".readout")
+    assert "not in the whole sources" in page.text_content(".plot")
+
+
+def test_colour_is_not_the_only_sign(show):
+    page = show(overlapping(), "document-1")
+
+    def style(selector, name, part=None):
+        script = "(node, [name, part]) => getComputedStyle(node, part)[name]"
+        return page.locator(f".text {selector}").first.evaluate(script, [name, part])
+
+    lines = [
+        style(f".{wording}.unmarked", "textDecorationStyle") for wording in ("verbatim", "light", "heavy")
+    ]
+    assert lines == ["solid", "dashed", "dotted"]
+    assert style(".quotation", "content", "::before") == '"quotation"'
+    assert style("button", "content", "::before") == '"1"'
+
+
+def test_on_paper_every_passage_stands_beside_its_source(show):
+    page = show(overlapping(), "document-1")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("#paper .row:visible").count() == 3
+    assert "chooses longer words" in page.inner_text("#paper")
+    assert page.locator("nav:visible, .filters:visible").count() == 0
+
+
+def test_hostile_text_and_names_stay_text(show):
+    attack = (
+        "</script><!--<script>document.title='x'</script><img src=x onerror=alert(1)> $data & </noscript><b>"
+    )
+    text, name = f"{attack} {attack} \ud800", f"<img src=y>{attack.replace('/', '')}\u202e\udcff"
+    passage = replace(match(0, 12, f"{name}2", "light", text=text), source_text=f"<i>{attack}")
+    document = Checked(name, text, len(words(text)), 12, {}, (passage,))
+    link = Link(name, f"{name}2", 12, Direction(0.99, (attack,)))
+    page = show(Findings((document,), (NotChecked(name, attack),), (link,), (), 1))
+    assert texts(page, ".unread td")[2] == attack
+    page.locator(".documents a").click()
+    page.locator(".text button").click()
+    assert texts(page, ".text") == [text.replace("\ud800", "\ufffd")]
+    assert texts(page, ".row p")[1] == f"<i>{attack}"
+    assert texts(page, "h1")[0].endswith(r"<b>\u202e\xff")
+    assert page.locator("img, b, i").count() == 0
+    assert page.locator("script").count() == 2
+    policy = page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
+    assert policy.startswith("default-src 'none';")
+    assert "unsafe" not in policy
+
+
+def test_documents_compared_with_each_other_are_shown_in_groups(show):
+    page = show(check([EXAMPLE / "essays", EXAMPLE / "sources" / "tide-mills.html"]))
+    assert texts(page, ".group h3") == ["Group 1: 2 documents"]
+    assert "tide-mills.html probably came first" in page.inner_text(".group")
+    page.locator(".group").get_by_role("link", name="harbour.txt").click()
+    page.locator(".text button").click()
+    assert "drawback" in texts(page, ".row p:last-child .changed")
+
+
+def test_a_long_passage_is_in_level_rows_and_opens_where_it_was_clicked(show):
+    text = " ".join(f"W{place}{'.' * (place % 10 == 9)}" for place in range(3000))
+    passage = match(0, 3000, "a.txt", "light", text=text)
+    source = re.sub(r"W\d*5\b", "quite another word", passage.source_text)
+    document = Checked("essay.txt", text, 3000, 3000, {}, (replace(passage, source_text=source),))
+    page = show(Findings((document,), (), (), (), 1), "document-1")
+    page.locator(".text span", has_text="W2501 ").click()
+    ours, theirs = texts(page, ".row p:first-child"), texts(page, ".row p:last-child")
+    assert ("".join(ours), "".join(theirs)) == (passage.source_text, source)
+    assert len(ours) > 20
+    assert [each.split()[0] for each in ours] == [each.split()[0] for each in theirs]
+    assert len(texts(page, ".row .changed")) == 600
+    row, panel = (page.locator(each, has_text="W2501 ").bounding_box() for each in (".row", ".pair-body"))
+    assert panel["y"] <= row["y"] < panel["y"] + panel["height"] / 2
+
+
+def test_a_report_with_nothing_checked_says_so(show):
+    page = show(Findings((), (NotChecked("a.pdf", "encrypted"),), (), (), 3), "document-1")
+    assert "not checked" in page.inner_text(".unread")
+    assert "%" not in page.inner_text("main")
+
+
+def test_style_is_plotted_when_an_annotator_is_there(show, example):
+    if check_style._model() is None:
+        pytest.skip("spaCy's English model is not installed")
+    assert texts(show(example, "document-1", stylometric=True), ".chart .label") == ["Words", "Style"]
+    assert f"{check_style.MOST_WORDS:,} words" in check_style.styler(check_style.MOST_WORDS + 1)
+
+
+@pytest.mark.parametrize("most_pairs", [10**6, 200])
+def test_matched_sentences_score_higher_in_the_plot(example, most_pairs, monkeypatch):
+    monkeypatch.setattr(check_plot, "_MOST_PAIRS", most_pairs)
+    document = example.documents[0]
+    plot = check_plot.plots(example.documents, stylometric=False)[0][document.path]
+    middles, scores = plot.spans.mean(axis=1), plot.scores["semantic"]
+    inside = np.any([(each.start < middles) & (middles < each.end) for each in document.passages], axis=0)
+    assert scores[inside].mean() > scores[~inside].mean() + 0.25
+    assert (plot.step > 1) == (most_pairs == 200)
+
+
+@given(*[st.lists(st.integers(0, 4), max_size=40)] * 2)
+def test_partners_are_equal_words_in_order_however_a_passage_is_halved(one, other):
+    one, other = np.array(one, np.uint64), np.array(other, np.uint64)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(check_changes, "_MOST_CELLS", 16)
+        paired = check_changes.partners(one, other)
+    assert (one[paired[:, 0]] == other[paired[:, 1]]).all()
+    assert (np.diff(paired, axis=0) > 0).all()
+
+
+def test_moved_words_are_not_changed_ones():
+    one, other = words("a b c d e f g h i x").hashes, words("f g h i a b c d e").hashes
+    ours, theirs = check_changes.changed(one, other, check_changes.partners(one, other))
+    assert (np.flatnonzero(ours).tolist(), theirs.any()) == ([9], False)
