@@ -147,3 +147,7 @@ corpora:
     format: short-answers
     repack:
       clough-stevenson-part.tar.xz: sha256:56c9fca918676681398623f65d0532277d0a17013979ba30a8b3ac08bc1f7950
+  modern-reuse:
+    format: modern-reuse
+    repack:
+      modern-reuse.tar.xz: sha256:5f98e14fad7758e2397e03ebaa832fc5eb2353d2c9d87c3b8744c178324f4624

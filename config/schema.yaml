@@ -293,7 +293,7 @@ properties:
       required: [format]
       dependentRequired: {url: [files]}
       properties:
-        format: {enum: [generated, pan-pc, pan-pc-intrinsic, webis-cpc, pan-pairs, short-answers]}
+        format: {enum: [generated, pan-pc, pan-pc-intrinsic, webis-cpc, pan-pairs, short-answers, modern-reuse]}
         folder: {type: string}
         truth: {type: string}
         url: {type: string, pattern: "^https?://"}

@@ -45,6 +45,12 @@ def read_intrinsic(folder: Path, select: Mapping[str, int]) -> Iterator[tuple[Do
             yield Document(path.name, "suspicious", read_text(path), annotation.language), annotation.cases
 
 
+def is_development(name: str, has_cases: bool, last_development: int) -> bool:
+    """Whether a suspicious document may be tuned on. All others are kept for reporting."""
+    count = number(Path(name))
+    return count <= last_development if has_cases else count % 2 == 1
+
+
 def number(path: Path) -> int:
     return int(path.stem.rpartition("document")[2])
 

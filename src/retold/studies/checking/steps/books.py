@@ -15,7 +15,7 @@ from retold.search.indexing import build_index
 from retold.search.retrieval import leads
 from retold.search.store import opened
 from retold.studies.checking.files import put
-from retold.studies.corpora.pan_pc import number
+from retold.studies.corpora.pan_pc import is_development
 from retold.studies.corpora.store import read_cases, read_documents
 from retold.studies.evaluation.intervals import mean, ratio
 from retold.studies.evaluation.nesting import flatten
@@ -32,8 +32,9 @@ def run(*, corpus: Path, last_development: int, record: Path) -> Record:
         cases[case.passage.document].append(case)
     with scratch_for(record) as folder:
         for each in read_documents(corpus):
-            count = number(Path(each.name))
-            if each.role == "source" or (count > last_development if cases[each.name] else count % 2 == 0):
+            if each.role == "source" or not is_development(
+                each.name, bool(cases[each.name]), last_development
+            ):
                 put(folder / each.role, each.name, each.text)
             if each.role == "source" and each.language == "en":
                 english.add(each.name)

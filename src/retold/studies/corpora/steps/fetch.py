@@ -3,7 +3,7 @@ from typing import Any
 
 from retold.errors import RetoldError
 from retold.pan import pairs as pan_pairs
-from retold.studies.corpora import archives, pan_pc, short_answers, webis
+from retold.studies.corpora import archives, modern, pan_pc, short_answers, webis
 from retold.studies.corpora.pair_store import store_pairs
 from retold.studies.corpora.store import write_corpus
 from retold.studies.scratch import scratch_for
@@ -27,6 +27,8 @@ def _convert(source: dict[str, Any], folder: Path, corpus: Path) -> None:
             write_corpus(corpus, pan_pc.read_intrinsic(folder, source.get("select", {})))
         case "webis-cpc":
             write_corpus(corpus, webis.read(folder))
+        case "modern-reuse":
+            write_corpus(corpus, modern.read(folder))
         case "short-answers":
             store_pairs(corpus, short_answers.read(folder))
         case "pan-pairs":

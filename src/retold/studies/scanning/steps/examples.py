@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from retold.scanning.planting import Example, Spans, excerpt, excerpts, plant
 from retold.studies.corpora.obfuscation import text_operations
 from retold.studies.corpora.overlap import SharedContent
-from retold.studies.corpora.pan_pc import number
+from retold.studies.corpora.pan_pc import is_development
 from retold.studies.evaluation.record import Record
 from retold.studies.scanning.corpora import read_examples
 from retold.studies.scanning.store import store_examples
@@ -54,8 +54,7 @@ def run(
     given: tuple[list[Example], list[Example]] = [], []
     for example in read_examples(cases):
         if example.collection.endswith(".suspicious"):
-            count = number(Path(example.group))
-            given[count > last_development if example.spans else count % 2 == 0].append(example)
+            given[not is_development(example.group, bool(example.spans), last_development)].append(example)
     taken = {example.group for side in given for example in side}
     given[1].extend(
         e for path in annotated for e in read_examples(path) if e.collection.endswith("suspicious")
