@@ -27,6 +27,8 @@ class Found(NamedTuple):
     """Its path."""
     passage: Passage
     source_text: str
+    gaps: tuple[tuple[int, int], ...] = ()
+    """Spans of the document, inside the passage, that have no counterpart in the source."""
 
 
 def search(text: str, found: Words, index: Index, is_itself: Callable[[str], bool]) -> list[Found]:
