@@ -54,7 +54,7 @@ def account(
             _stretches(found, heading, first, stop, passage.end),
             tuple(sorted(others - {source})),
         )
-        for ((source, passage, source_text), others), (first, stop) in zip(
+        for ((source, passage, source_text, _), others), (first, stop) in zip(
             listed.items(), ranges.tolist(), strict=True
         )
     )

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from retold.checking.findings import Checked, Findings, Link, NotChecked
 from retold.checking.links import groups, links_of, once_each
 from retold.errors import RetoldError
 from retold.files.documents import read_document
+from retold.files.earlier import EARLIER, find_inputs
 from retold.files.folders import find_files
 from retold.parallel import CORES, spread
 from retold.search.indexing import Paths, existing, listed
@@ -49,20 +51,28 @@ def check(
     ignored = ignored_runs(map(read_document, templates))
     if templates and not len(ignored):
         raise RetoldError(f"{templates[0]}: has too few words to ignore; it takes a run of {IGNORED_RUN}")
-    files = _without(
-        find_files(listed(documents)), [*templates, *(Path(index, name) for name in FILES if index)]
-    )
+    files, skipped = _inputs(listed(documents), "document")
+    files = _without(files, [*templates, *(Path(index, name) for name in FILES if index)])
     if not files:
         raise RetoldError(f"{', '.join(map(str, listed(documents)))}: no documents to check")
     names = {os.path.realpath(path): str(path) for path in files}
     if index is not None:
-        return _Job(Path(index), ignored, names).run(files, mutual=False)
+        findings = _Job(Path(index), ignored, names).run(files, mutual=False)
+        return replace(findings, not_checked=(*findings.not_checked, *skipped))
     if sources is None and len(files) == 1:
         raise RetoldError(f"{files[0]}: nothing to compare it with; give sources, an index or more documents")
-    searched = files if sources is None else _without(find_files(existing(sources)), templates)
+    searched, more = (files, []) if sources is None else _inputs(existing(sources), "source")
     with TemporaryDirectory(prefix="retold-") as scratch:
-        update(Path(scratch), searched)
-        return _Job(Path(scratch), ignored, names).run(files, mutual=sources is None)
+        update(Path(scratch), _without(searched, templates))
+        findings = _Job(Path(scratch), ignored, names).run(files, mutual=sources is None)
+    return replace(findings, not_checked=(*findings.not_checked, *skipped, *more))
+
+
+def _inputs(given: list[Path], role: Literal["document", "source"]) -> tuple[list[Path], list[NotChecked]]:
+    files, earlier = find_inputs(given)
+    if earlier and not files:
+        raise RetoldError(f"{given[0]}: no {role}s, only outputs of an earlier check")
+    return files, [NotChecked(str(path), EARLIER, role) for path in earlier]
 
 
 def _without(files: list[Path], unwanted: list[Path]) -> list[Path]:

@@ -1,9 +1,8 @@
 import argparse
 from contextlib import chdir, nullcontext
-from dataclasses import replace
 from pathlib import Path
 
-from retold.cli.common import FAILED, Commands, show
+from retold.cli.common import FAILED, Commands, complain, show
 from retold.errors import RetoldError
 
 EXAMPLE = Path(__file__).parents[1] / "examples"
@@ -72,10 +71,10 @@ def run(options: argparse.Namespace) -> int:
     if not (options.example or options.documents):
         raise RetoldError("name the documents to check, or try `retold check --example`")
 
-    from retold.cli import check_files
     from retold.outputs.terms import printable
+    from retold.outputs.writers import WRITERS
 
-    outputs = {kind: path for kind in check_files.WRITERS if (path := getattr(options, kind)) is not None}
+    outputs = {kind: path for kind in WRITERS if (path := getattr(options, kind)) is not None}
     if options.example:
         outputs = {kind: path.absolute() for kind, path in outputs.items()}
         options.documents, options.sources = [Path("essays")], [Path("sources")]
@@ -89,17 +88,21 @@ def run(options: argparse.Namespace) -> int:
 
 def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:
     from retold.checking.check import check
-    from retold.cli import check_files
     from retold.outputs.summary import summary
     from retold.outputs.terms import printable
+    from retold.outputs.writers import check_outputs, without_replaced, write_outputs
 
-    documents, sources, left_out = check_files.prepare(
-        options.documents, options.sources, options.ignore or [], outputs
+    named = [*options.documents, *(options.ignore or ())]
+    check_outputs(outputs, [*named, *(options.sources or ())], named)
+    findings = check(
+        options.documents, sources=options.sources, index=options.index, ignore=options.ignore or ()
     )
-    findings = check(documents, sources=sources, index=options.index, ignore=options.ignore or ())
-    findings = replace(findings, not_checked=(*findings.not_checked, *left_out))
-    written = check_files.write(findings, outputs)
-    show(summary(findings) + "\n" * bool(written))
-    for path in written:
-        show(f"Wrote {printable(str(path))}")
-    return FAILED if findings.not_checked or len(written) < len(outputs) else 0
+    findings = without_replaced(findings, outputs)
+    errors = write_outputs(findings, outputs)
+    show(summary(findings) + "\n" * bool(outputs))
+    for path, error in errors.items():
+        if error:
+            complain(printable(str(error)))
+        else:
+            show(f"Wrote {printable(str(path))}")
+    return FAILED if findings.not_checked or any(errors.values()) else 0

@@ -30,18 +30,18 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from retold.files import writing
+    from retold.files.documents import read_prose
+    from retold.files.writing import check_json_output, write_json
     from retold.outputs import marks
     from retold.scanning.model import load_model
     from retold.scanning.scan import MOST_CHARACTERS, SHIPPED, scan
 
     if options.json:
-        writing.check_output(options.json, [*map(Path, options.documents), options.model or SHIPPED])
-        writing.check_replaceable(options.json)
+        check_json_output(options.json, [*map(Path, options.documents), options.model or SHIPPED])
     model, entries = load_model(options.model or SHIPPED), []
     for name in options.documents:
         try:
-            text = writing.read_prose(Path(name), MOST_CHARACTERS)
+            text = read_prose(Path(name), MOST_CHARACTERS)
         except RetoldError as error:
             complain(str(error))
             continue
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     if entries:
         show(f"\n{marks.CAUTION}")
     if options.json:
-        writing.write_json(options.json, {"documents": entries})
+        write_json(options.json, {"documents": entries})
     return FAILED if len(entries) < len(options.documents) else 0
 
 

@@ -29,8 +29,9 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from retold.files.documents import read_prose
     from retold.files.pairs import read_pairs, text_files
-    from retold.files.writing import check_output, read_prose
+    from retold.files.writing import check_output
     from retold.scanning.model import save_model
     from retold.scanning.own_training import train_scan
     from retold.scanning.scan import MOST_CHARACTERS, SHIPPED

@@ -1,1 +1,1 @@
-"""A user's file to text."""
+"""Users' files: finding them, reading each as a `Document`, and writing outputs safely."""

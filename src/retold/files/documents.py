@@ -3,12 +3,16 @@
 import os
 import re
 import stat
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 from retold.errors import RetoldError
 from retold.files import limits
+from retold.files.failures import reported
 from retold.files.limits import EMPTY, Refusal, within
+from retold.files.plain import read_text
+from retold.files.readers.text import require_text
 
 # The module whose `extract` reads a format, imported when first needed, and the largest file that it takes.
 _FORMATS = {
@@ -21,10 +25,26 @@ _FORMATS = {
 }
 _UNKNOWN = "unknown format: Retold reads text, Markdown, HTML, DOCX, ODT and PDF"
 _WORD = re.compile(r"[^\W_\u115f\u1160\u3164\uffa0]")  # Hangul's blank fillers are letters to Unicode
+_BYTES_PER_CHARACTER = 4
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file as a check sees it. Later stages take this, and do not go back to the file."""
+
+    path: str
+    """As the user named it. Within one check, it identifies the document."""
+    text: str
+    """What all offsets index."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        """Raises a `RetoldError` that names the file and the cause, if it cannot be checked."""
+        return cls(str(path), read_document(path))
 
 
 def read_document(path: Path) -> str:
-    """The text that offsets index. A plain text file's is untouched; other formats lose their markup."""
+    """A file's text. That of a plain text file is untouched, and other formats lose their markup."""
     try:
         text = _extract(path)
         within(len(text), limits.MAX_CHARACTERS, "characters")
@@ -37,7 +57,22 @@ def read_document(path: Path) -> str:
     return text
 
 
-def has_markup(path: Path) -> bool:
+def read_prose(path: Path, most_characters: int) -> str:
+    """As `read_document`, with a limit on length. Plain text may also be empty, a pipe, or have any extension."""
+    too_long = RetoldError(f"{path}: too long: the limit is {most_characters:,} characters")
+    with reported(path):
+        if not _has_markup(path) and path.stat().st_size > _BYTES_PER_CHARACTER * (most_characters + 1):
+            raise too_long
+    try:
+        text = read_document(path) if _has_markup(path) else require_text(read_text(path))
+    except Refusal as refusal:
+        raise RetoldError(f"{path}: {refusal}") from refusal
+    if len(text) > most_characters:
+        raise too_long
+    return text
+
+
+def _has_markup(path: Path) -> bool:
     return _FORMATS.get(path.suffix.lower(), _FORMATS[""])[0] != "text"
 
 

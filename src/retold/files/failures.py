@@ -9,7 +9,8 @@ from retold.errors import RetoldError
 
 @contextmanager
 def reported(path: str | PathLike[str]) -> Iterator[None]:
+    """Turns an `OSError` in the block into a `RetoldError` that names `path`."""
     try:
         yield
     except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error
+        raise RetoldError(f"{path}: {error.strerror or error}") from error

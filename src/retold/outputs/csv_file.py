@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from retold.checking.findings import Findings
-from retold.outputs.saving import Place, save
+from retold.files.writing import Place
+from retold.outputs.saving import save
 from retold.outputs.terms import KINDS, original, printable
 
 _COLUMNS = [
@@ -16,7 +17,7 @@ _COLUMNS = [
     *("source", "source_start", "source_end", "original", "excerpt"),
 ]
 # Without a byte order mark, Excel does not take the file for UTF-8.
-OPENING = "\ufeff" + ",".join(_COLUMNS)
+_HEADER = "\ufeff" + ",".join(_COLUMNS)
 
 # Where a formula could begin. In some countries, spreadsheets split cells at semicolons.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""")
@@ -31,7 +32,7 @@ def write_csv(findings: Findings, path: Place) -> None:
     writer = csv.DictWriter(table, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     for row in _rows(findings):
         writer.writerow({name: _text(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
-    save(findings, path, f"{OPENING}\r\n{table.getvalue()}")
+    save(findings, path, f"{_HEADER}\r\n{table.getvalue()}")
 
 
 def _text(cell: str) -> str:

@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from retold.checking.findings import Checked, Findings, Link, Match
-from retold.outputs.saving import Place, save
-from retold.outputs.terms import GENERATOR, KINDS, evidence, original
+from retold.files.earlier import GENERATOR
+from retold.files.writing import Place
+from retold.outputs.saving import save
+from retold.outputs.terms import KINDS, evidence, original
 
 FORMAT = 1
-OPENING = f'{{\n  "generator": "{GENERATOR}"'
 
 
 def write_json(findings: Findings, path: Place) -> None:

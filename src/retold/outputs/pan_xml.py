@@ -7,13 +7,11 @@ from xml.etree import ElementTree
 
 from retold.checking.findings import Findings
 from retold.files.failures import reported
-from retold.outputs.saving import Place, file_names, paths, protect
+from retold.files.writing import Place, make_folder, protect, write_file
+from retold.outputs.saving import file_names, paths
 from retold.outputs.terms import printable
 from retold.pan.annotations import write_annotation
 from retold.pan.cases import Case, Span
-
-OPENING = "<?xml version='1.0' encoding='UTF-8'?>\n<document reference="
-NOT_CHECKED = "not-checked"
 
 
 def write_pan_xml(findings: Findings, folder: Place) -> None:
@@ -21,9 +19,8 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
     documents = [each.path for each in findings.documents] + [each.path for each in findings.not_checked]
     targets = {path: Path(folder, name) for path, name in file_names(documents, ".xml").items()}
     references = _references(paths(findings))
-    with reported(folder):
-        protect(findings, targets.values())
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    protect(targets.values(), paths(findings))
+    make_folder(folder)
     for document in findings.documents:
         with reported(targets[document.path]):
             name = references[document.path]
@@ -36,11 +33,10 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
             ]
             write_annotation(targets[document.path], name, cases)
     for each in findings.not_checked:
-        with reported(targets[each.path]):
-            root = ElementTree.Element("document", reference=references[each.path])
-            cause = f"not checked: {printable(each.cause)}"
-            ElementTree.SubElement(root, "feature", name=NOT_CHECKED, role=each.role, cause=cause)
-            ElementTree.ElementTree(root).write(targets[each.path], "UTF-8", xml_declaration=True)
+        root = ElementTree.Element("document", reference=references[each.path])
+        cause = f"not checked: {printable(each.cause)}"
+        ElementTree.SubElement(root, "feature", name="not-checked", role=each.role, cause=cause)
+        write_file(targets[each.path], ElementTree.tostring(root, "UTF-8", xml_declaration=True))
 
 
 def _references(named: Iterable[str]) -> dict[str, str]:

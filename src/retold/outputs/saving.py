@@ -1,18 +1,13 @@
-"""Where the outputs of a check go."""
+"""The names of a check's output files, and saving one without harm to the files that were checked."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path, PurePath
-from typing import TypeAlias
+from pathlib import PurePath
 
 from retold.checking.findings import Findings
-from retold.errors import RetoldError
-from retold.files.failures import reported
-
-Place: TypeAlias = str | os.PathLike[str]
+from retold.files.writing import Place, protect, write_file
 
 _UNSAFE = re.compile('^[.]|[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\\\|?*]')
 _MOST_NAME_BYTES = 200
@@ -26,23 +21,10 @@ def paths(findings: Findings) -> list[str]:
     )
 
 
-def protect(findings: Findings, targets: Iterable[Path]) -> None:
-    """Refuse to write over a file that the findings are about, under any of its names."""
-    existing = {_identity(target): target for target in targets if target.is_file()}
-    for path in paths(findings) if existing else ():
-        if os.path.isfile(path) and (target := existing.get(_identity(Path(path)))):  # noqa: PTH113 (never raises)
-            raise RetoldError(f"{target}: is an input, and will not be overwritten")
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino
-
-
 def save(findings: Findings, path: Place, content: str) -> None:
-    with reported(path):
-        protect(findings, [Path(path)])
-        Path(path).write_bytes(content.encode())
+    """Write one output, unless it would replace a file that the findings are about."""
+    protect([path], paths(findings))
+    write_file(path, content)
 
 
 def file_names(named: Iterable[str], suffix: str) -> dict[str, str]:

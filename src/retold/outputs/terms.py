@@ -4,9 +4,6 @@ import re
 
 from retold.checking.findings import Findings, Kind, Link, Wording
 
-GENERATOR = "retold check"
-"""Outputs name it near their start, by which a later run knows them."""
-
 CAUTION = (
     "A match is evidence to read, not a finding of misconduct: it may be permitted, credited or common wording. "
     "Only the files given were searched, and translated reuse is not detected."

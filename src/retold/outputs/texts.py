@@ -1,6 +1,5 @@
 """The extracted texts that a check's offsets index."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any
 from retold.checking.findings import Findings
 from retold.errors import RetoldError
 from retold.files.documents import read_document
+from retold.files.earlier import CONTENTS, exported
 from retold.files.failures import reported
+from retold.files.writing import Place, make_folder, protect, write_file
 from retold.outputs.json_file import dump
-from retold.outputs.saving import Place, file_names, paths, protect
-from retold.outputs.terms import GENERATOR, encodable
-
-CONTENTS = "contents.json"
+from retold.outputs.saving import file_names, paths
+from retold.outputs.terms import encodable
 
 Entry = dict[str, Any]
 
@@ -25,36 +24,20 @@ def write_texts(findings: Findings, folder: Place) -> None:
     The folder is made if missing. What an earlier call wrote there for other files stays.
     """
     folder, names = Path(folder), file_names(paths(findings), ".txt")
-    with reported(folder):
-        earlier = exported(folder)
-        kept = [each for each in earlier if each["path"] not in names and each["text"] not in names.values()]
-        stale = [folder / each["text"] for each in earlier if each["path"] in names and each["text"]]
-        protect(findings, [folder / CONTENTS, *stale, *(folder / name for name in names.values())])
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in stale:
-            path.unlink(missing_ok=True)
-        entries: list[Entry] = []
-        for entry, text in _texts(findings):
-            if text is not None:
-                with reported(target := folder / names[entry["path"]]):
-                    target.write_bytes(encodable(text).encode())
-            entries.append(entry | {"text": None if text is None else names[entry["path"]]})
-        (folder / CONTENTS).write_text(dump({"files": kept + entries}), "utf-8")
-
-
-def exported(folder: Path) -> list[Entry]:
-    """What `write_texts` has put in a folder, if anything."""
-    try:
-        listed = json.loads((folder / CONTENTS).read_bytes()) if (folder / CONTENTS).is_file() else {}
-        entries = listed["files"] if listed["generator"] == GENERATOR else []
-        return [
-            each
-            for each in entries
-            if isinstance(each["path"], str)
-            and (each["text"] is None or Path(each["text"]).name == each["text"])
-        ]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return []
+    earlier = exported(folder)
+    kept = [each for each in earlier if each["path"] not in names and each["text"] not in names.values()]
+    stale = {each["text"] for each in earlier if each["path"] in names and each["text"]}
+    protect([folder / name for name in (CONTENTS, *stale, *names.values())], paths(findings))
+    make_folder(folder)
+    entries: list[Entry] = []
+    for entry, text in _texts(findings):
+        if text is not None:
+            write_file(folder / names[entry["path"]], encodable(text))
+        entries.append(entry | {"text": None if text is None else names[entry["path"]]})
+    write_file(folder / CONTENTS, dump({"files": kept + entries}))
+    for name in stale - {each["text"] for each in entries}:
+        with reported(folder / name):
+            (folder / name).unlink(missing_ok=True)
 
 
 def _texts(findings: Findings) -> Iterator[tuple[Entry, str | None]]:

@@ -12,11 +12,11 @@ from pathlib import Path
 from string import Template
 
 from retold.checking.findings import Findings
-from retold.outputs.saving import Place, save
+from retold.files.earlier import HTML_OPENING
+from retold.files.writing import Place
+from retold.outputs.saving import save
 from retold.outputs.summary import summary
-from retold.outputs.terms import GENERATOR, encodable
-
-OPENING = f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="{GENERATOR}">'
+from retold.outputs.terms import encodable
 
 _ASSETS = Path(__file__).with_name("assets")
 # Joined into one script, in which each may use what those before it define.
@@ -34,7 +34,7 @@ def write_html(findings: Findings, path: Place, *, stylometric: bool = True) -> 
     style = _asset("screen.css") + _asset("print.css")
     data = json.dumps(content(findings, stylometric), ensure_ascii=False, separators=(",", ":"))
     page = Template(_asset("check.html")).substitute(
-        opening=OPENING,
+        opening=HTML_OPENING,
         script=script,
         script_hash=_digest(script),
         style=style,
