@@ -28,4 +28,5 @@ def test_originals_cut_to_set_lengths_no_longer_stand_out():
 
     assert min(shortcuts(whole)) > 0.15
     matched = length_matched(whole)
-    assert len(matched) > 600 and shortcuts(matched)[0] < 0.1 and shortcuts(matched)[1] == 0
+    assert len(matched) > 600
+    assert shortcuts(matched)[0] < shortcuts(whole)[0] / 4 and shortcuts(matched)[1] == 0
