@@ -1,13 +1,11 @@
-"""Three parts of the workflow beside the plain way of doing each: `python benchmarks/plain.py results/standard`.
+"""Two parts of the workflow beside the plain way of doing each: `python benchmarks/plain.py results/standard`.
 
-It needs the data of a finished study that has `neighbours`. Everything runs on one core.
+It needs the data of a finished study. Everything runs on one core.
 """
 
 import argparse
-import json
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from math import sqrt
 from pathlib import Path
@@ -17,11 +15,8 @@ import numpy as np
 import pandas as pd
 import wittgenstein
 from sklearn.base import BaseEstimator
-from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_limits
 
-from retold.neighbours.nearest import Sentences, semantic
-from retold.neighbours.word_space import WordSpace, add_sentence
 from retold.studies.evaluation.validation import cross_validate, judge_classes
 from retold.studies.rewriting.learners.ripper import Ripper
 from retold.studies.rewriting.learners.tree_kernel import forest, gram
@@ -68,39 +63,6 @@ def ripper(data: Path, dataset: str) -> None:
         lambda: accuracy(Ripper()),
         lambda: accuracy(BareRipper()),
         "accuracy {:.1%} and {:.1%}".format,
-    )
-
-
-def neighbours(data: Path) -> None:
-    space = WordSpace.load(data / "neighbours/word_space.npz")
-    trials = json.loads((data / "neighbours/trials.json").read_bytes())
-    parts = pd.read_parquet(data / "neighbours/sentences.parquet").groupby("excerpt")["text"]
-    documents = {name: Sentences.of(texts, np.zeros((len(texts), 1), bool)) for name, texts in parts}
-    jobs = [
-        (documents[each["document"]], [documents[name] for name in each["candidates"]]) for each in trials
-    ]
-    distinct = np.unique(np.concatenate([d.hashes for text, sources in jobs for d in (text, *sources)]))
-    vectors = np.zeros((len(distinct), space.vectors.shape[1]), np.float32)
-    singly = space.summands(distinct, np.arange(len(distinct) + 1))
-    for word, vector in enumerate(vectors):
-        add_sentence(space.vectors, singly, word, vector)
-
-    semantic(*jobs[0], replace(space))  # loads the compiled kernels
-
-    def centroids(document: Sentences) -> list[Any]:
-        sentences = np.split(distinct.searchsorted(document.hashes), document.starts[1:-1])
-        return [vectors[words].mean(axis=0) for words in sentences]
-
-    def brute_force(text: Sentences, sources: list[Sentences]) -> Any:
-        search = NearestNeighbors(n_neighbors=1, metric="cosine", algorithm="brute")
-        search.fit(np.array([each for source in sources for each in centroids(source)]))
-        return 1 - search.kneighbors(np.array(centroids(text)))[0][:, 0]
-
-    compare(
-        f"Semantic nearest neighbours of {len(jobs)} documents; scikit-learn's brute force",
-        lambda: np.concatenate([semantic(*job, space) for job in jobs]),
-        lambda: np.concatenate([brute_force(*job) for job in jobs]),
-        difference,
     )
 
 
@@ -166,7 +128,6 @@ def main() -> None:
     options = parser.parse_args()
     print("| Work; the plain way | Retold, CPU seconds | Plain | Ratio | Results |\n|---|---|---|---|---|")
     with threadpool_limits(1):
-        neighbours(options.study / "data")
         tree_kernel(options.study / "data", options.dataset)
         ripper(options.study / "data", options.dataset)
 

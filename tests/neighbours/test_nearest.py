@@ -2,13 +2,12 @@ import random
 
 import numpy as np
 import pytest
-from prose import prose
 from sklearn.metrics import average_precision_score
 from sklearn.metrics.pairwise import cosine_similarity
 
 from retold.errors import RetoldError
 from retold.neighbours import nearest as neighbours
-from retold.neighbours.nearest import SCORES, Sentences, nearest, semantic, topic_weights
+from retold.neighbours.nearest import SCORES, Sentences, nearest, topic_weights
 from retold.neighbours.word_space import WordSpace, train
 from retold.pan.cases import Case, Span
 from retold.studies.corpora.documents import Document
@@ -54,17 +53,6 @@ def test_a_context_vector_sums_the_index_vectors_in_its_window():
 def test_a_stored_space_gives_the_same_similarities(space, tmp_path):
     space.save(tmp_path / "space.npz")
     assert vector(WordSpace.load(tmp_path / "space.npz"), "the word7") @ vector(space, "the word7") > 0.999
-
-
-def test_the_bound_loses_no_neighbour_in_real_prose_or_between_blocks(tmp_path, monkeypatch):
-    train(lambda: [prose(60, 3000), prose(61, 3000)], 500, 8, 2, 600).save(tmp_path / "space.npz")
-    space = WordSpace.load(tmp_path / "space.npz")
-    text, source = (
-        document([*prose(60 + number, 2500).split(". "), "Qwerty"[number:], "..."]) for number in (2, 3)
-    )
-    ours, theirs = (space.centroids(each.hashes, each.starts) for each in (text, source))
-    monkeypatch.setattr("retold.neighbours.semantic._BLOCK", 30)
-    np.testing.assert_allclose(semantic(text, [source], space), (ours @ theirs.T).max(axis=1), atol=2e-5)
 
 
 def test_the_papers_scores_match_brute_force(space):

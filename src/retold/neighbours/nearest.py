@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.neighbours.semantic import highest_cosines
 from retold.neighbours.word_space import Hashes, Vectors, WordSpace, unit
 from retold.text.words import words
 
@@ -59,12 +58,14 @@ def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> 
 
 
 def semantic(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> Vectors:
-    """The first of `SCORES` alone, which is much quicker."""
-    starts = np.append(0, np.concatenate([np.diff(source.starts) for source in sources]).cumsum())
-    theirs = space.summands(np.concatenate([source.hashes for source in sources]), starts)
-    weights = np.ones(len(text.hashes), np.float32)
-    blocks = (_centroids(text, rows, weights, space) for rows, _, _ in _blocks(len(text)))
-    return np.concatenate([highest_cosines(ours, theirs, space) for ours in blocks]).round(_DIGITS)
+    """Each sentence's highest cosine with any source sentence, by their unweighted centroids."""
+    best = np.full(len(text), -np.inf, dtype=np.float32)
+    for rows, _, _ in _blocks(len(text)):
+        ours = _centroids(text, rows, space)
+        for source in sources:
+            for columns, _, _ in _blocks(len(source)):
+                best[rows] = np.maximum(best[rows], (ours @ _centroids(source, columns, space).T).max(axis=1))
+    return best.round(_DIGITS)
 
 
 def topic_weights(text: Hashes, source: Hashes, space: WordSpace) -> list[Vectors]:
@@ -82,13 +83,17 @@ def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
 
 
 def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
-    return [unit(document.styles[block].astype(np.float32)), _centroids(document, block, weights, space)]
+    return [unit(document.styles[block].astype(np.float32)), _centroids(document, block, space, weights)]
 
 
-def _centroids(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> Vectors:
+def _centroids(
+    document: Sentences, block: slice, space: WordSpace, weights: Vectors | None = None
+) -> Vectors:
     starts = document.starts[block.start : block.stop + 1]
     inside = slice(starts[0], starts[-1])
-    return space.centroids(document.hashes[inside], starts - starts[0], weights[inside])
+    return space.centroids(
+        document.hashes[inside], starts - starts[0], 1 if weights is None else weights[inside]
+    )
 
 
 def _in_sequence(similarity: Vectors) -> Vectors:
