@@ -40,6 +40,16 @@ def test_ripper_learns_thresholds_not_bins():
     assert cross_val_score(Ripper(), X, y, cv=3).mean() > 0.98
 
 
+@pytest.mark.parametrize("target", [0, 1])
+def test_ripper_scores_a_row_by_how_reliable_its_rule_is(target):
+    random = np.random.default_rng(0)
+    X = random.uniform(size=(1500, 1))
+    y = random.random(1500) < np.where(X[:, 0] > 0.5, 0.95, 0.3)
+    low, high = Ripper(target=target).fit(X, y).decision_function([[0.2], [0.8]])
+    assert low == pytest.approx(np.log(0.3 / 0.7), abs=0.3)
+    assert high == pytest.approx(np.log(0.95 / 0.05), abs=0.5)
+
+
 def test_ripper_with_nothing_to_learn_gives_the_first_class():
     assert Ripper().fit(np.zeros((8, 2)), [0, 1] * 4).predict(np.ones((2, 2))).tolist() == [0, 0]
 

@@ -8,7 +8,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import validate_data
 
 from retold.studies.rewriting.learners.information_gain import discretise
-from retold.studies.rewriting.learners.rule_search import search
+from retold.studies.rewriting.learners.rule_search import Coverage, RuleSearch
+
+_LEAST_LOG_ODDS = 0.001
 
 
 class Condition(NamedTuple):
@@ -47,6 +49,10 @@ class Ripper(ClassifierMixin, BaseEstimator):
         self.classes_, label = np.unique(labels, return_inverse=True)
         flags = [(index, cut) for index, column in enumerate(values.T) for cut in self._cuts(column, label)]
         self.rules_: list[list[Condition]] = self._learn(values, label, flags) if flags else []
+        counts = np.ones((len(self.rules_) + 1, 2))  # Laplace's correction
+        np.add.at(counts, (self._first_rule(values), label), 1)
+        sides = np.append(np.ones(len(self.rules_)), -1) * (1 if self.target else -1)
+        self.log_odds_ = sides * (sides * np.log(counts[:, 1] / counts[:, 0])).clip(min=_LEAST_LOG_ODDS)
         return self
 
     def _cuts(self, column: NDArray[np.float64], label: NDArray[np.intp]) -> list[float]:
@@ -58,22 +64,25 @@ class Ripper(ClassifierMixin, BaseEstimator):
     def _learn(
         self, values: NDArray[np.float64], label: NDArray[np.intp], flags: list[tuple[int, float]]
     ) -> list[list[Condition]]:
-        rules = search(
-            np.column_stack([values[:, column] > cut for column, cut in flags]),
-            (label == self.target).astype(int),
-            k=self.optimisations,
-            prune_size=self.prune_share,
-            dl_allowance=self.description_length_surplus,
-            random_state=self.random_state,
-        )
+        table = np.column_stack([values[:, column] > cut for column, cut in flags])
+        settings = self.optimisations, self.prune_share, self.description_length_surplus, self.random_state
+        rules = RuleSearch(Coverage(table, label == self.target), *settings).run()
         return [_tightest([Condition(*flags[flag], above) for flag, above in rule]) for rule in rules]
 
+    def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
+        """The log odds of class 1 among the training rows that the same rule decided, with that rule's sign."""
+        return self.log_odds_[self._first_rule(validate_data(self, X, reset=False))]
+
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        values = validate_data(self, X, reset=False)
-        covered = np.zeros(len(values), dtype=bool)
-        for rule in self.rules_:
-            covered |= np.all([(values[:, column] > cut) == above for column, cut, above in rule], axis=0)
-        return self.classes_[np.where(covered, self.target, 1 - self.target)]
+        return self.classes_[(self.decision_function(X) > 0).astype(int)]
+
+    def _first_rule(self, values: NDArray[np.float64]) -> NDArray[np.intp]:
+        """For each row, the number of the first rule that covers it, or the number of rules if none does."""
+        covered = np.ones((len(self.rules_) + 1, len(values)), dtype=bool)
+        for number, rule in enumerate(self.rules_):
+            for column, cut, above in rule:
+                covered[number] &= (values[:, column] > cut) == above
+        return covered.argmax(axis=0)
 
 
 def _tightest(rule: list[Condition]) -> list[Condition]:

@@ -1,83 +1,30 @@
-"""wittgenstein's search for rules, with the measures of Weka's JRip and with counting done in NumPy.
+"""RIPPER's search for rules (Cohen 1995), with the measures of Weka's JRip.
 
-Left as it is, wittgenstein prefers narrow rules and stops early, which costs up to five points against
-JRip. It has no settings for these measures, so they are swapped in for the length of a fit.
+The wittgenstein package supplies the rules, their pruning and their cost in bits, and `Coverage` subclasses its
+cache of covered rows. Its own search prefers narrow rules and stops early, which costs up to five points against
+JRip. That search calls its measures as module functions, which a subclass cannot replace, so the loops are here.
 """
 
-import warnings
+from dataclasses import dataclass
 from math import log
-from typing import Any
-from unittest.mock import patch
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import xlogy
-from wittgenstein import base_functions, ripper
-from wittgenstein.base import Cond, Rule, Ruleset
+from wittgenstein.base import Cond, Rule
+from wittgenstein.base_functions import _rule_accuracy_cn, prune_rule_cn, random_split, rm_rule_covers_cn
 from wittgenstein.catnap import CatNap
+from wittgenstein.ripper import _r_theory_bits
 
-_total_bits = ripper._rs_total_bits_cn
+Rows = tuple[set[int], set[int]]
+"""The numbers of some positive rows, and of some negative ones."""
 
-
-def search(
-    flags: NDArray[np.bool_], label: NDArray[np.intp], **settings: Any
-) -> list[list[tuple[int, bool]]]:
-    """Rules for label 1. Each tests some columns for true or false."""
-    learner = _Search(**settings)
-    replaced: dict[str, Any] = {
-        "CatNap": lambda *_, **__: _Coverage(flags, label == 1),
-        "_RIPPER_growphase_prune_metric_cn": _worth,
-        "_exceptions_bits_cn": _error_bits,
-        "_rs_total_bits_cn": _bits_of_best_subset,
-    }
-    with (
-        patch.multiple(ripper, **replaced),
-        patch.object(base_functions, "best_rule_successor_cn", _best_successor),
-        warnings.catch_warnings(action="ignore"),  # it warns of an empty rule set, which is an answer
-    ):
-        learner.fit(pd.DataFrame({"unused": flags[:, 0]}), label, pos_class=1)
-    return [[(int(test.feature), test.val) for test in rule.conds] for rule in learner.ruleset_.rules]
+MINIMUM_COVERAGE = 2
+"""The fewest positive rows that a growing rule may cover. JRip calls it the minimum weight."""
 
 
-class _Search(ripper.RIPPER):
-    """Each optimisation draws new samples, then adds rules for what is left uncovered, as Cohen describes."""
-
-    random_state: int
-
-    def _optimize_ruleset_cn(
-        self, rules: Ruleset, positives: set[int], negatives: set[int], **options: Any
-    ) -> Ruleset:
-        self.random_state += 1
-        options["random_state"] = self.random_state
-        rules = super()._optimize_ruleset_cn(self._paying(rules), positives, negatives, **options)
-        covered = set(np.flatnonzero(self.cn.union(rules)).tolist())
-        uncovered = positives - covered, negatives - covered
-        return self._paying(
-            self._grow_ruleset_cn(*uncovered, dl_allowance=self.dl_allowance, initial_model=rules, **options)
-        )
-
-    def _paying(self, rules: Ruleset) -> Ruleset:
-        """Without the rules whose deletion shortens the description, the last first."""
-        for rule in reversed(rules.rules):
-            fewer = Ruleset([each for each in rules.rules if each is not rule])
-            rules = min(fewer, rules, key=lambda each: _total_bits(self.cn, each, self.cn.conds, None, None))
-        rules.possible_conds = self.cn.conds
-        return rules
-
-    def _cover_remaining_positives_cn(self, *_: Any, **__: Any) -> None:
-        """Done in each optimisation."""
-
-    def recalibrate_proba(self, *_: Any, **__: Any) -> None:
-        """Probabilities are not used."""
-
-
-def _array(rows: set[int]) -> NDArray[np.intp]:
-    return np.fromiter(rows, np.intp, len(rows))
-
-
-class _Coverage(CatNap):
-    """Which rows a rule covers."""
+class Coverage(CatNap):
+    """Which rows of a table of true or false flags a rule covers, counted in NumPy."""
 
     def __init__(self, flags: NDArray[np.bool_], positive: NDArray[np.bool_]) -> None:
         self.positive = positive
@@ -90,48 +37,118 @@ class _Coverage(CatNap):
             covered &= self._columns[int(test.feature)] == test.val
         return covered
 
-    def union(self, rules: Ruleset) -> NDArray[np.bool_]:
-        return np.any([np.zeros_like(self.positive), *map(self.mask, rules.rules)], axis=0)
+    def union(self, rules: list[Rule]) -> NDArray[np.bool_]:
+        return np.any([np.zeros_like(self.positive), *map(self.mask, rules)], axis=0)
 
     def rule_covers(self, rule: Rule, subset: set[int]) -> set[int]:
         return subset.intersection(np.flatnonzero(self.mask(rule)).tolist())
 
+    def bits(self, rules: list[Rule]) -> float:
+        """The description length of the rules and of their errors."""
+        return self.rule_bits(rules) + self.error_bits(self.union(rules))
 
-def _best_successor(
-    cover: _Coverage, rule: Rule, positives: set[int], negatives: set[int], verbosity: int
-) -> Rule | None:
-    """The rule with the one more test that has the highest FOIL gain, if any gains."""
-    rows = [cover.flags[_array(cover.rule_covers(rule, side))] for side in (positives, negatives)]
-    passing = [each.sum(axis=0, dtype=np.int32) for each in rows]
-    right, wrong = (
-        np.concatenate([true, len(each) - true]) for true, each in zip(passing, rows, strict=True)
-    )
-    before = (len(rows[0]) + 1) / (len(rows[0]) + len(rows[1]) + 1)
-    gains = right * np.log2((right + 1) / (right + wrong + 1) / before) * (right > 1)  # JRip's minimum weight
-    return Rule([*rule.conds, cover.conds[gains.argmax()]]) if gains.max() > 0 else None
+    def rule_bits(self, rules: list[Rule]) -> float:
+        return sum(_r_theory_bits(rule, self.conds) for rule in rules)
+
+    def error_bits(self, covered: NDArray[np.bool_]) -> float:
+        """The code of Quinlan (1995), which is shortest when false positives and false negatives balance."""
+        right = int(np.count_nonzero(covered & self.positive))
+        wrong, missed = int(covered.sum()) - right, int(self.positive.sum()) - right
+        smaller, larger = sorted([(right + wrong, wrong), (len(covered) - right - wrong, missed)])
+        return _subset_bits(*smaller, smaller[1]) + _subset_bits(*larger, (wrong + missed) / 2)
+
+    def useful(self, rules: list[Rule]) -> list[Rule]:
+        """The first rule, and each later one that shortens the description of those before it."""
+        covered = np.logical_or.accumulate([self.mask(rule) for rule in rules])
+        theory = np.cumsum([self.rule_bits([rule]) for rule in rules])
+        totals = theory + [self.error_bits(each) for each in covered]
+        return [rule for at, rule in enumerate(rules) if at == 0 or totals[at] <= totals[at - 1]]
 
 
-def _worth(cover: _Coverage, rule: Rule, positives: set[int], negatives: set[int]) -> float:
+@dataclass
+class RuleSearch:
+    """Grows a list of rules for the positive rows, then revises it `optimisations` times."""
+
+    coverage: Coverage
+    optimisations: int
+    prune_share: float
+    description_length_surplus: int
+    seed: int
+
+    def run(self) -> list[list[tuple[int, bool]]]:
+        """Each rule as the columns that it tests, with the values that they must have."""
+        positive = self.coverage.positive
+        rows = set(np.flatnonzero(positive).tolist()), set(np.flatnonzero(~positive).tolist())
+        rules = self._extend([], rows, self.seed)
+        for seed in range(self.seed + 1, self.seed + 1 + self.optimisations):
+            revised = self._revise(self._shorten(rules), rows, seed)
+            covered = set(np.flatnonzero(self.coverage.union(revised)).tolist())
+            revised = self._shorten(self._extend(revised, (rows[0] - covered, rows[1] - covered), seed))
+            if set(revised) == set(rules) and seed < self.seed + self.optimisations:
+                break
+            rules = revised
+        distinct = dict.fromkeys(self.coverage.useful(rules))
+        return [[(int(test.feature), test.val) for test in rule.conds] for rule in distinct]
+
+    def _extend(self, rules: list[Rule], rows: Rows, seed: int) -> list[Rule]:
+        """Add rules for these rows until the description is too much longer than the shortest so far."""
+        rules, lengths = list(rules), [np.inf]
+        while len(lengths) == 1 or lengths[-1] - min(lengths) <= self.description_length_surplus:
+            growing, pruning = self._split(rows, seed)
+            if not growing[0] or (grown := self._grow(Rule(), growing)).isempty():
+                break
+            rules.append(prune_rule_cn(self.coverage, grown, _laplace_precision, *pruning))
+            lengths.append(self.coverage.bits(rules))
+            rows = rm_rule_covers_cn(self.coverage, rules[-1], *rows)
+        return rules
+
+    def _revise(self, rules: list[Rule], rows: Rows, seed: int) -> list[Rule]:
+        """Put a fresh rule or a longer one in each rule's place, where that shortens the description."""
+        revised = list(rules)
+        for place, rule in enumerate(rules):
+            growing, pruning = self._split(rows, seed)
+            if not growing[0]:
+                break
+            grown = (self._grow(start, growing) for start in (Rule(), rule))
+            variants = [rule, *(prune_rule_cn(self.coverage, g, _rule_accuracy_cn, *pruning) for g in grown)]
+            lists = ([*rules[:place], variant, *rules[place + 1 :]] for variant in variants)
+            best = variants[np.argmin([self.coverage.bits(self.coverage.useful(each)) for each in lists])]
+            revised[place] = rule if best in revised else best
+            rows = rm_rule_covers_cn(self.coverage, rule, *rows)
+        return revised
+
+    def _shorten(self, rules: list[Rule]) -> list[Rule]:
+        """Delete each rule without which the description is no longer, the last rule first."""
+        for rule in reversed(rules):
+            rules = min([each for each in rules if each is not rule], rules, key=self.coverage.bits)
+        return rules
+
+    def _split(self, rows: Rows, seed: int) -> tuple[Rows, Rows]:
+        """Rows to grow a rule on, and rows to prune it on."""
+        positive, negative = (random_split(side, 1 - self.prune_share, random_state=seed) for side in rows)
+        return (positive[0], negative[0]), (positive[1], negative[1])
+
+    def _grow(self, rule: Rule, rows: Rows) -> Rule:
+        """Add the test with the highest FOIL gain, until no negative row is covered or no test gains."""
+        while True:
+            sides = [self.coverage.flags[list(self.coverage.rule_covers(rule, side))] for side in rows]
+            passing = [side.sum(axis=0, dtype=np.int32) for side in sides]
+            right, wrong = (
+                np.concatenate([true, len(side) - true]) for true, side in zip(passing, sides, strict=True)
+            )
+            before = (len(sides[0]) + 1) / (len(sides[0]) + len(sides[1]) + 1)
+            gains = right * np.log2((right + 1) / (right + wrong + 1) / before) * (right >= MINIMUM_COVERAGE)
+            if not len(sides[1]) or gains.max() <= 0:
+                return rule
+            rule = Rule([*rule.conds, self.coverage.conds[gains.argmax()]])
+
+
+def _laplace_precision(coverage: Coverage, rule: Rule, positives: set[int], negatives: set[int]) -> float:
     """Precision with Laplace's correction, so that covering nothing is worth a half."""
-    right, wrong = (len(cover.rule_covers(rule, side)) for side in (positives, negatives))
+    right, wrong = (len(coverage.rule_covers(rule, side)) for side in (positives, negatives))
     return (right + 1) / (right + wrong + 2)
 
 
-def _error_bits(cover: _Coverage, rules: Ruleset, *_: Any, **__: Any) -> float:
-    """The code of Quinlan (1995), which is shortest when false positives and false negatives balance."""
-    covered, total = cover.union(rules), len(cover.positive)
-    right, wrong = np.count_nonzero(covered & cover.positive), np.count_nonzero(covered & ~cover.positive)
-    missed = np.count_nonzero(cover.positive) - right
-    smaller, larger = sorted([(right + wrong, wrong), (total - right - wrong, missed)])
-    return _subset_bits(*smaller, expected=smaller[1]) + _subset_bits(*larger, expected=(wrong + missed) / 2)
-
-
-def _subset_bits(size: Any, errors: Any, expected: Any) -> float:
-    rate = min(1, expected / max(1, size))
+def _subset_bits(size: int, errors: int, expected_errors: float) -> float:
+    rate = min(1, expected_errors / max(1, size))
     return -(xlogy(errors, rate) + xlogy(size - errors, 1 - rate)) / log(2)
-
-
-def _bits_of_best_subset(*arguments: Any, **options: Any) -> Any:
-    """A rule and its variants are all judged after deleting the rules that do not pay."""
-    with patch.object(ripper, "_rs_total_bits_cn", _total_bits):  # it calls itself for the plain total
-        return _total_bits(*arguments, **options | {"bestsubset_dl": True})
