@@ -79,8 +79,7 @@ def test_each_feature_on_a_case_worked_out_by_hand(by_hand, column):
 
 
 def test_every_feature_is_covered_and_finite(by_hand):
-    assert list(by_hand.columns) == list(EXPECTED)
-    assert list(FEATURES) == [f"F{number}" for number in range(1, 26)]
+    assert choose(by_hand.columns, ["all"]) == list(EXPECTED)
     assert np.isfinite(by_hand).all(axis=None)
 
 
@@ -88,6 +87,14 @@ def test_families_are_the_papers():
     assert choose(EXPECTED, ["simplification"]) == list(EXPECTED)[:8]
     assert choose(EXPECTED, ["morphological"]) == list(EXPECTED)[8:18]
     assert choose(EXPECTED, ["statistical", "F1"]) == ["F1", *list(EXPECTED)[18:]]
+
+
+def test_an_added_feature_stays_out_of_the_papers_sets(monkeypatch):
+    monkeypatch.setitem(FEATURES, "F27", FEATURES["F18"]._replace(name="a researcher's own"))
+    columns = [*EXPECTED, "F27"]
+    assert choose(columns, ["all"]) == list(EXPECTED) and "F27" not in choose(columns, ["statistical"])
+    assert choose(columns, ["added"]) == choose(columns, ["F27"]) == ["F27"]
+    assert choose(columns, ["all", "added"]) == columns
 
 
 def test_layout_changes_only_the_layout_control(spacy_annotator):

@@ -1,6 +1,7 @@
 """Features F1 to F25 of Chong and Specia (2012), section 3.3. F26, the trees, is in `tree_kernel`.
 
-To add a feature, add a line to `FEATURES`.
+To add a feature, add a line to `FEATURES`. It stays out of the paper's experiments, as `all` and the paper's three
+families mean F1 to F25 only. An experiment gets it by naming its key, or `added` for all such features.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -115,6 +116,9 @@ FEATURES = {
 }
 # fmt: on
 
+PAPER_FEATURES = [f"F{number}" for number in range(1, 26)]
+LENGTHS = ["F17", "F18", "F19"]
+
 
 def extract(segments: Segments) -> pd.DataFrame:
     """A row for each segment. Columns are named `F1`, `F2`…, and `F15:the` for each function word."""
@@ -126,8 +130,12 @@ def extract(segments: Segments) -> pd.DataFrame:
 
 
 def choose(columns: Collection[str], wanted: Collection[str]) -> list[str]:
-    """The columns of the wanted features (`F2`) and families (`statistical`), or of `all`."""
-    keys = {key for key, feature in FEATURES.items() if {"all", key, feature.family} & set(wanted)}
+    """The columns of the wanted features (`F2`), of the paper's (`all`, or a family), or of those `added`."""
+    names = {
+        key: {key, "all", feature.family} if key in PAPER_FEATURES else {key, "added"}
+        for key, feature in FEATURES.items()
+    }
+    keys = {key for key in FEATURES if names[key] & set(wanted)}
     return [column for column in columns if column.partition(":")[0] in keys]
 
 
