@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from os import PathLike
 
 import numpy as np
 
 from retold.alignment.candidates import propose
 from retold.alignment.joint import join
-from retold.alignment.model import Model, shipped_model
-from retold.alignment.reading import RECENT_TEXTS, Reading, read
+from retold.alignment.model import Model, resolve
+from retold.alignment.reading import RECENT_TEXTS, Reading, read_undisguised
 from retold.alignment.selection import select
 from retold.errors import RetoldError
 from retold.pan.cases import Case, Span
@@ -33,14 +34,22 @@ class Passage:
 
 
 def align(
-    text: str, source: str, *, threshold: float = THRESHOLD, model: Model | None = None
+    text: str,
+    source: str,
+    *,
+    threshold: float = THRESHOLD,
+    model: Model | str | PathLike[str] | None = None,
+    summaries: bool = True,
 ) -> list[Passage]:
     """The passages of `text` that reuse `source`, in order and without overlap.
 
     Offsets index both strings as they were given. A higher `threshold` gives fewer and surer passages.
+    `model` is a trained model or its file. Without `summaries`, only shared wording is looked for.
+    Look-alike letters and invisible characters do not hide a passage.
     """
     check_threshold(threshold)
-    return align_readings(read(text), read(source), model or shipped_model(), threshold)
+    readings = read_undisguised(text), read_undisguised(source)
+    return align_readings(*readings, resolve(model), threshold, summaries=summaries)
 
 
 def check_threshold(threshold: float) -> None:
@@ -49,14 +58,14 @@ def check_threshold(threshold: float) -> None:
 
 
 def align_readings(
-    text: Reading, source: Reading, model: Model, threshold: float = THRESHOLD
+    text: Reading, source: Reading, model: Model, threshold: float = THRESHOLD, *, summaries: bool = True
 ) -> list[Passage]:
     """As `align`, for callers that compare one text with many and read it once."""
     if not len(text.words) or not len(source.words):
         return []
     if np.array_equal(text.words.hashes, source.words.hashes):
         return [Passage(0, len(text.text), 0, len(source.text), 1.0)]
-    candidates = propose(join(text, source, model.lexicon)).screened(model.screen)
+    candidates = propose(join(text, source, model.lexicon), summaries).screened(model.screen)
     if not len(candidates.spans) and not len(candidates.runs):
         return []
     for mover in model.movers:
@@ -77,7 +86,7 @@ def as_cases(passages: Iterable[Passage], name: str, source_name: str) -> list[C
 
 def align_pairs(pairs: Iterable[Pair], model: Model) -> list[Outcome]:
     """Each pair's detections beside its true cases, which the aligner does not see."""
-    reading_of, outcomes = lru_cache(RECENT_TEXTS)(read), []
+    reading_of, outcomes = lru_cache(RECENT_TEXTS)(read_undisguised), []
     for pair in pairs:
         passages = align_readings(reading_of(pair.text), reading_of(pair.source), model)
         outcomes.append(Outcome(pair.cases, as_cases(passages, pair.name, pair.source_name), pair.group))

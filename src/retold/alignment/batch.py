@@ -8,7 +8,7 @@ from pathlib import Path
 
 from retold.alignment.aligner import THRESHOLD, align_readings, as_cases, check_threshold
 from retold.alignment.model import Model
-from retold.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read
+from retold.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read_undisguised
 from retold.errors import RetoldError
 from retold.files.failures import reported
 from retold.files.plain import read_text
@@ -27,6 +27,7 @@ class Job:
     output: Path
     model: Model
     threshold: float = THRESHOLD
+    summaries: bool = True
 
     def run(self, pairs: Path, workers: int | None = None) -> list[str]:
         """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
@@ -44,11 +45,11 @@ class Job:
 
     def _align(self, names: Sequence[tuple[str, str]]) -> list[str]:
         """What went wrong with each pair, or an empty string."""
-        reading_of, problems = lru_cache(2 * RECENT_TEXTS)(_read_file), []
+        reading_of, problems = lru_cache(RECENT_TEXTS)(_read_file), []
         for name, source_name in names:
             try:
                 text, source = reading_of(self.texts / name), reading_of(self.sources / source_name)
-                passages = align_readings(text, source, self.model, self.threshold)
+                passages = align_readings(text, source, self.model, self.threshold, summaries=self.summaries)
                 cases = as_cases(passages, name, source_name)
                 _write(self.output / annotation_name(name, source_name), name, cases)
                 problems.append("")
@@ -77,7 +78,7 @@ def _read_file(path: Path) -> Reading:
         raise RetoldError(f"{path}: larger than the limit of {_MOST_BYTES:,} bytes")
     text = read_text(path)
     try:
-        return read(text)
+        return read_undisguised(text)
     except RetoldError as error:
         raise RetoldError(f"{path}: {error}") from error
 

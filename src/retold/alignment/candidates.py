@@ -67,11 +67,11 @@ class Candidates:
         return Candidates(self.joint, self.runs, spans[distinct], self.summaries[distinct])
 
 
-def propose(joint: Joint) -> Candidates:
+def propose(joint: Joint, with_summary: bool = True) -> Candidates:
     places = find_places(joint)
     chains, partners = find_chains(joint, places)
     joint = joint._replace(partners=partners)
     runs, windows = find_seeds(joint, places)
     pieces = grow(joint, chains, np.concatenate([runs, windows]))
-    spans = np.concatenate([pieces, summaries.find_summary(joint)])
+    spans = np.concatenate([pieces, summaries.find_summary(joint)]) if with_summary else pieces
     return Candidates(joint, runs, spans, np.arange(len(spans)) >= len(pieces))

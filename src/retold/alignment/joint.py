@@ -6,8 +6,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.lexicon import MIXER, Lexicon
+from retold.alignment.lexicon import Lexicon
 from retold.alignment.reading import Reading
+from retold.text.hashing import GOLDEN_RATIO
 from retold.text.words import shingles
 
 # What can match, and how many words it has: a stem, two stems in a row, four whole words in a row.
@@ -86,7 +87,7 @@ def _number(units: NDArray[np.uint64], slots: NDArray[np.int32], firsts: NDArray
     """Give each unit the place of its first occurrence, by open addressing."""
     mask = len(slots) - 1
     for place in range(len(units)):
-        slot = np.int64((units[place] * MIXER) >> np.uint64(32)) & mask
+        slot = np.int64((units[place] * GOLDEN_RATIO) >> np.uint64(32)) & mask
         while slots[slot] >= 0 and units[slots[slot]] != units[place]:
             slot = (slot + 1) & mask
         if slots[slot] < 0:

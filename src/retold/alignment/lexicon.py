@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.text.hashing import GOLDEN_RATIO
 from retold.text.words import Words
 
 SLOT_BITS = 20
-MIXER = np.uint64(0x9E3779B97F4A7C15)
 # A stem in fewer documents would tell of those documents, not of the language.
 _LEAST_DOCUMENTS = 20
 
@@ -48,4 +48,4 @@ def count_lexicon(documents: Iterable[Words]) -> Lexicon:
 
 
 def _slots(words: Words) -> NDArray[np.int64]:
-    return ((words.stems * MIXER) >> np.uint64(64 - SLOT_BITS)).view(np.int64)
+    return ((words.stems * GOLDEN_RATIO) >> np.uint64(64 - SLOT_BITS)).view(np.int64)

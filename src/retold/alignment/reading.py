@@ -7,21 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.errors import RetoldError
-from retold.text.normalise import code_points
-from retold.text.words import Words, words
+from retold.text import tokens
+from retold.text.disguise import undisguise
+from retold.text.words import Words
 
 MOST_CHARACTERS = 30_000_000
 # Lists of pairs name one text several times in a row, so the last few readings are kept.
-RECENT_TEXTS = 4
+RECENT_TEXTS = 8
 
 # Bits that describe the gap before a word. Spacing, quotation marks and dashes vary with layout: none is used.
 STOP, COLON, COMMA, CAPITAL, DIGIT, EDGE = 1, 2, 4, 8, 16, 32
 CUE_BITS = 6
 
-_MARKS = {STOP: ".!?…।॥۔؟։።。！？．", COLON: ":;؛：；", COMMA: ",،，、"}
-_MARK_OF_CODE = np.zeros(0x10000, dtype=np.uint8)
-for _bit, _characters in _MARKS.items():
-    _MARK_OF_CODE[code_points(_characters)] = _bit
+# The cues for each set of kinds of mark that a gap can hold.
+_KINDS = np.arange(256)
+_CUES_OF_KINDS = np.dot(
+    (_KINDS[:, None] & [tokens.STOP, tokens.COLON, tokens.COMMA]) > 0, [STOP, COLON, COMMA]
+).astype(np.uint8)
 _OPENING = "([{¿¡"
 _LONGEST_PUNCTUATION = 8
 
@@ -52,17 +54,26 @@ class Reading:
 
 
 def read(text: str) -> Reading:
+    """Prepare a text for alignment, letter for letter as it is given."""
+    _check_length(text)
+    table = tokens.token_table(text)
+    cues, initials = _CUES_OF_KINDS.take(table.gap_marks()), table.initials.view("<U1")
+    cues[:-1] |= np.strings.isupper(initials) * np.uint8(CAPITAL) | np.strings.isdigit(initials) * np.uint8(
+        DIGIT
+    )
+    cues[0] = cues[-1] = EDGE
+    return Reading(text, table.words, cues)
+
+
+def read_undisguised(text: str) -> Reading:
+    """As `read`, with look-alike letters and invisible characters undone first. Offsets are unchanged."""
+    _check_length(text)
+    return read(undisguise(text))
+
+
+def _check_length(text: str) -> None:
     if len(text) > MOST_CHARACTERS:
         raise RetoldError(f"{len(text):,} characters is over the aligner's limit of {MOST_CHARACTERS:,}")
-    found, codes = words(text), code_points(text)
-    cues = np.zeros(len(found) + 1, dtype=np.uint8)
-    initials = codes[found.starts].view("<U1")
-    cues[:-1] = np.strings.isupper(initials) * CAPITAL + np.strings.isdigit(initials) * DIGIT
-    marks = _MARK_OF_CODE.take(codes, mode="clip")
-    places = np.flatnonzero(marks > 0)
-    np.bitwise_or.at(cues, found.starts.searchsorted(places), marks[places])
-    cues[0] = cues[-1] = EDGE
-    return Reading(text, found, cues)
 
 
 def _opens(character: str) -> bool:

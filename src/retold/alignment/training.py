@@ -15,7 +15,7 @@ from retold.alignment.lexicon import Lexicon, count_lexicon
 from retold.alignment.model import Model
 from retold.alignment.reading import RECENT_TEXTS, read
 from retold.errors import RetoldError
-from retold.learning.network import Matrix, Network, Schedule, blend, fit_chooser, fit_judge
+from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge, fit_ranker
 from retold.pan.pairs import Pair
 
 _ROUNDS = 3
@@ -74,7 +74,7 @@ def _fit_mover(examples: Sequence[Example], random: np.random.Generator) -> Netw
     ends = [end for example in examples for end in example.true_ends()]
     sizes, (rows, targets) = np.array([len(rows) for rows, _ in ends]), _stacked(ends)
     ends.clear()
-    return fit_chooser(rows, targets, sizes, _MOVER, random)
+    return fit_ranker(rows, targets, sizes, _MOVER, random)
 
 
 def _after(step: Callable[[Candidates], Candidates], examples: Iterable[Example]) -> list[Example]:

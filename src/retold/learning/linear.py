@@ -1,19 +1,29 @@
 """Logistic regression and Gaussian distances, on few enough columns to solve directly."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
+Real = TypeVar("Real", bound=float | NDArray[np.floating[Any]])
 
-_NEWTON_STEPS, _SETTLED = 20, 1e-4
+_NEWTON_STEPS, _TOLERANCE = 20, 1e-4
 _SHRINKAGE = 0.1
 # Measures are of the order of 0.1 to 1, and some never vary in a small set.
-_LEAST_SPREAD = 0.01
+_LEAST_DEVIATION = 0.01
+
+
+@register_jitable
+def sigmoid(logits: Real) -> Real:
+    """The probability for log odds, in their own precision and without overflow. Numba kernels can call it."""
+    return (1 + np.tanh(logits / 2)) / 2  # type: ignore[return-value]
 
 
 def log_sigmoid(logits: Numbers) -> Numbers:
+    """The logarithm of `sigmoid`, which stays exact for tiny probabilities."""
     return -np.logaddexp(0, -logits)
 
 
@@ -24,9 +34,13 @@ def fit_logistic(
     weights: Numbers | float = 1,
     offsets: Numbers | float = 0,
 ) -> Numbers:
-    """Coefficients without a bias, penalised as if each column had a spread of 1. A constant column is free."""
-    spread = rows.std(axis=0) if np.ndim(targets) else np.sqrt((rows**2).mean(axis=0))
-    ridge = np.diag(penalty * spread**2 + 1e-6)
+    """The coefficients of a ridge logistic regression without an intercept, by Newton's method.
+
+    The `penalty` applies as if the columns were standardised. Given `targets` for each row, a constant column
+    is not penalised, and so can serve as the intercept. `offsets` are added to the log odds.
+    """
+    deviation = rows.std(axis=0) if np.ndim(targets) else np.sqrt((rows**2).mean(axis=0))
+    ridge = np.diag(penalty * deviation**2 + 1e-6)
     found = np.zeros(rows.shape[1])
 
     def loss(coefficients: Numbers) -> float:
@@ -36,20 +50,23 @@ def fit_logistic(
 
     least = loss(found)
     for _ in range(_NEWTON_STEPS):
-        chances = np.exp(log_sigmoid(rows @ found + offsets))
-        curvature = (rows.T * (weights * chances * (1 - chances))) @ rows + ridge
-        step = np.linalg.solve(curvature, rows.T @ (weights * (chances - targets)) + ridge @ found)
-        while (lower := loss(found - step)) > least + _SETTLED:
+        probabilities = sigmoid(rows @ found + offsets)
+        curvature = (rows.T * (weights * probabilities * (1 - probabilities))) @ rows + ridge
+        step = np.linalg.solve(curvature, rows.T @ (weights * (probabilities - targets)) + ridge @ found)
+        while (lower := loss(found - step)) > least + _TOLERANCE:
             step /= 2
         found -= step
-        if lower > least - _SETTLED:
+        if lower > least - _TOLERANCE:
             break
         least = lower
     return found
 
 
 def fit_signed(rows: Numbers, signs: Sequence[int], fit: Callable[[Numbers], Numbers]) -> Numbers:
-    """Refit without any column whose coefficient goes against its sign. A sign of 0 allows either."""
+    """Coefficients from `fit` that have the given signs, where 0 allows either.
+
+    The column that goes most against its sign is dropped, and the rest refitted, until none does.
+    """
     kept, found = np.ones(len(signs), bool), np.zeros(len(signs))
     while kept.any():
         found[kept] = fit(rows[:, kept])
@@ -62,13 +79,16 @@ def fit_signed(rows: Numbers, signs: Sequence[int], fit: Callable[[Numbers], Num
 
 def fit_whitening(rows: Numbers) -> Numbers:
     """A matrix that takes a row, with a 1 appended, to coordinates in which these rows are a unit Gaussian."""
-    centre, spread = rows.mean(axis=0), 1.1 * rows.std(axis=0) + _LEAST_SPREAD
-    standard = (rows - centre) / spread
+    centre, deviation = rows.mean(axis=0), 1.1 * rows.std(axis=0) + _LEAST_DEVIATION
+    standard = (rows - centre) / deviation
     covariance = (1 - _SHRINKAGE) * standard.T @ standard / len(rows) + _SHRINKAGE * np.eye(len(centre))
-    matrix = np.linalg.cholesky(np.linalg.inv(covariance)) / spread[:, None]
+    matrix = np.linalg.cholesky(np.linalg.inv(covariance)) / deviation[:, None]
     return np.vstack([matrix, -centre @ matrix])
 
 
-def strangeness(rows: Numbers, whitening: Numbers) -> Numbers:
-    """The logarithm of the mean square of the whitened rows: Mahalanobis's distance, by matrix and row."""
+def log_mahalanobis(rows: Numbers, whitening: Numbers) -> Numbers:
+    """How unusual each row is under each matrix from `fit_whitening`: its log mean square once whitened."""
     return np.log(np.square(rows @ whitening[:, :-1] + whitening[:, -1:]).mean(axis=-1) + 1e-3)
+
+
+strangeness = log_mahalanobis

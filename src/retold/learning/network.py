@@ -1,11 +1,13 @@
 """A small neural network with one hidden layer: running it, and fitting it."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
+
+from retold.learning.linear import sigmoid
 
 Matrix = NDArray[np.float32]
 
@@ -16,12 +18,16 @@ _FEWEST_STEPS = 300
 
 
 class Schedule(NamedTuple):
+    """How a network is trained: its hidden units, the passes over the data, and the weight decay."""
+
     units: int
     epochs: int
     decay: float
 
 
 class Network(NamedTuple):
+    """The weights of a layer of rectified linear units, and of one output."""
+
     hidden: Matrix
     """By unit and feature, with the bias last."""
     output: Matrix
@@ -33,7 +39,7 @@ class Network(NamedTuple):
         return result
 
     def probabilities(self, rows: Matrix) -> Matrix:
-        return _sigmoid(self.logits(rows))
+        return sigmoid(self.logits(rows))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -49,6 +55,29 @@ def _forward(hidden: Matrix, output: Matrix, rows: Matrix, result: Matrix) -> No
         result[row] = total
 
 
+def network_arrays(networks: Iterable[Network]) -> dict[str, Any]:
+    """The networks' weights, named and numbered for a model's file."""
+    return {
+        f"{layer}{number}": weights
+        for number, network in enumerate(networks)
+        for layer, weights in network._asdict().items()
+    }
+
+
+def read_networks(arrays: Mapping[str, Any], features: Iterable[int]) -> list[Network]:
+    """The reverse of `network_arrays`, given how many features each network must take.
+
+    Kernels do not check bounds, so any other shape is a `ValueError`.
+    """
+    networks = []
+    for number, width in enumerate(features):
+        hidden, output = (arrays[f"{layer}{number}"].astype(np.float32) for layer in Network._fields)
+        if hidden.shape[1:] != (width + 1,) or output.shape != (len(hidden) + 1,):
+            raise ValueError("its networks have other shapes")
+        networks.append(Network(hidden, output))
+    return networks
+
+
 def blend(networks: list[Network], weights: list[float]) -> Network:
     """One network whose logit is the weighted sum of theirs."""
     outputs = [each.output * np.float32(weight) for each, weight in zip(networks, weights, strict=True)]
@@ -59,20 +88,19 @@ def blend(networks: list[Network], weights: list[float]) -> Network:
 
 
 def fit_judge(rows: Matrix, targets: Matrix, schedule: Schedule, random: np.random.Generator) -> Network:
-    """Predict `targets`, which lie between 0 and 1, by cross-entropy."""
+    """Train a binary classifier by cross-entropy. Each row's target lies between 0 and 1."""
     sizes = np.ones(len(rows), np.int64)
-    return _fit(rows, targets, sizes, lambda logits, _: _sigmoid(logits), schedule, random)
+    return _fit(rows, targets, sizes, lambda logits, _: sigmoid(logits), schedule, random)
 
 
-def fit_chooser(
+def fit_ranker(
     rows: Matrix, targets: Matrix, sizes: NDArray[np.int64], schedule: Schedule, random: np.random.Generator
 ) -> Network:
-    """Choose one row from each group of consecutive rows, by softmax. A group's targets sum to 1."""
+    """Train a network to score highest the best row in each group, by softmax.
+
+    Groups are consecutive rows, and `sizes` are their lengths. A group's targets sum to 1.
+    """
     return _fit(rows, targets, sizes, _softmax, schedule, random)
-
-
-def _sigmoid(logits: Matrix) -> Matrix:
-    return (1 + np.tanh(logits / 2)) / 2
 
 
 def _softmax(logits: Matrix, sizes: NDArray[np.int64]) -> Matrix:

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.text.hashing import GOLDEN_RATIO
+
 Hashes = NDArray[np.uint64]
 Values = NDArray[np.float32]
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 _LEVELS_PER_DOUBLING = 4
 _COUNTS = np.append(0, np.exp2(np.arange(255) / _LEVELS_PER_DOUBLING)).astype(np.float32)
@@ -33,7 +34,7 @@ class Table:
 
     @classmethod
     def of(cls, keys: Hashes, counts: NDArray[Any], spare_bits: int) -> "Table":
-        """An absent key is taken for a present one once in `2 ** spare_bits` times."""
+        """A table of these counts. An absent key is taken for a present one once in `2 ** spare_bits` times."""
         bits = len(keys).bit_length() + spare_bits
         order = np.argsort(-counts[:, 0], kind="stable")  # of two keys that collide, the commoner stays
         short, kept = np.unique(_shorten(keys[order], bits), return_index=True)
@@ -52,7 +53,7 @@ class Table:
         return counts
 
     def arrays(self, name: str) -> dict[str, Any]:
-        """The gaps between keys, a row for each of their bytes, compress to little more than their entropy."""
+        """The table for a model's file. Keys are stored as differences, byte by byte, which compresses well."""
         gaps = np.diff(self.keys, prepend=np.uint64(0)).astype("<u8")
         planes = np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 8).T[: (self.bits + 7) // 8])
         return {f"{name}_bits": self.bits, f"{name}_gaps": planes, f"{name}_levels": self.levels}
@@ -70,6 +71,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Ngrams:
+    """A bigram language model over hashed words."""
+
     words: Table
     """Each word's count, and the part of it that its kept bigrams leave over."""
     bigrams: Table
@@ -121,8 +124,9 @@ class Ngrams:
 def count_ngrams(
     texts: Iterable[Hashes], most_words: int = 100_000, most_bigrams: int = 500_000, least: int = 2
 ) -> Ngrams:
-    """Keep the commonest of those seen `least` times or more. A word takes 4 bytes on disk, a bigram 2.
+    """Count words and bigrams, and keep the commonest of those seen `least` times or more.
 
+    A word takes 4 bytes on disk, a bigram 2.
     No bigram spans two texts. Long texts count much faster than many single sentences.
     """
     words, bigrams = _Tally(), _Tally()
@@ -146,25 +150,25 @@ class _Tally:
     """Exact counts of keys, in memory that grows with the distinct keys only."""
 
     def __init__(self) -> None:
-        self.total = self._settled = 0
+        self.total = self._counted = 0
         self._keys, self._counts = np.zeros(0, np.uint64), np.zeros(0, np.int64)
         self._waiting: list[Hashes] = []
 
     def add(self, keys: Hashes) -> None:
         self._waiting.append(keys)
         self.total += len(keys)
-        if self.total - self._settled > _BATCH_WORDS:
-            self._settle()
+        if self.total - self._counted > _BATCH_WORDS:
+            self._count_waiting()
 
     def commonest(self, most: int, least: int) -> tuple[Hashes, NDArray[np.int64]]:
-        """At most `most`, in the order of their keys. Keys with the same count stay or go together."""
-        self._settle()
+        """Up to `most` keys, in order, and their counts. Keys with the same count stay or go together."""
+        self._count_waiting()
         if len(self._counts) > most:
             least = max(least, np.partition(self._counts, -most - 1)[-most - 1] + 1)
         kept = self._counts >= least
         return self._keys[kept], self._counts[kept]
 
-    def _settle(self) -> None:
+    def _count_waiting(self) -> None:
         keys, counts = np.unique(np.concatenate([self._keys[:0], *self._waiting]), return_counts=True)
         places = self._keys.searchsorted(keys)
         old = places < len(self._keys)
@@ -172,16 +176,18 @@ class _Tally:
         self._counts[places[old]] += counts[old]
         self._keys = np.insert(self._keys, places[~old], keys[~old])
         self._counts = np.insert(self._counts, places[~old], counts[~old])
-        self._waiting, self._settled = [], self.total
+        self._waiting, self._counted = [], self.total
 
 
 def short_hashes(hashes: Hashes) -> Hashes:
+    """Hashes of 32 bits, so that two fit in the key of a bigram."""
     return _shorten(hashes, 32)
 
 
 def bigram_hashes(halves: Hashes) -> Hashes:
+    """A key for each two `short_hashes` in a row."""
     return halves[:-1] << _HALF | halves[1:]
 
 
 def _shorten(keys: Hashes, bits: int) -> Hashes:
-    return ((keys ^ keys >> _HALF) * _MIXER) >> np.uint64(64 - bits)
+    return ((keys ^ keys >> _HALF) * GOLDEN_RATIO) >> np.uint64(64 - bits)

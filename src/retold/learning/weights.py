@@ -2,10 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -13,11 +15,37 @@ import numpy as np
 from retold.errors import RetoldError
 from retold.files.failures import reported
 
+Model = TypeVar("Model")
+
+
+def resolve_model(
+    given: Model | str | PathLike[str] | None, kind: type[Model], load: Callable[[Path], Model], shipped: Path
+) -> Model:
+    """The model that a caller asked for: a loaded one, the file at a path, or for None the `shipped` file.
+
+    The shipped file is read once in a process. Any other is read anew, as it may have been retrained.
+    """
+    if isinstance(given, kind):
+        return given
+    if given is None:
+        return _load_once(load, shipped)  # type: ignore[no-any-return]
+    if isinstance(given, str | PathLike):
+        return load(Path(given))
+    found = type(given)
+    raise TypeError(
+        f"model must be a path or a {kind.__module__}.{kind.__name__}, not a {found.__module__}.{found.__name__}"
+    )
+
+
+@cache
+def _load_once(load: Callable[[Path], Any], path: Path) -> Any:
+    return load(path)
+
 
 def write_weights(
     path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
 ) -> None:
-    """The same content always gives the same bytes. An older file stays until the new one is whole."""
+    """Save a model. The same content always gives the same bytes. An older file stays until the new one is whole."""
     described = json.dumps({**header, "kind": kind, "format": version}, sort_keys=True)
     partial = path.with_name(f".{path.name}.partial")
     with reported(path):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import fsum, log2
 
 from retold.pan.cases import Case, Span
+from retold.text.spans import covered_length
 
 Overlaps = dict[Case, list[Case]]
 
@@ -101,13 +102,7 @@ def _characters(cases: Iterable[Case]) -> int:
         for side, span in enumerate((case.passage, case.source)):
             if span is not None:
                 ranges[side, span.document].append((span.start, span.end))
-    total = 0
-    for document in ranges.values():
-        reached = 0
-        for start, end in sorted(document):
-            total += max(0, end - max(start, reached))
-            reached = max(reached, end)
-    return total
+    return sum(map(covered_length, ranges.values()))
 
 
 def _mean_coverage(overlapping: Overlaps) -> float:

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.text.normalise import code_points, fold
-from retold.text.words import words
+from retold.text.tokens import DASH, QUOTE, token_table
 
-_MARKS = code_points(".!?,;:-—()[]")
 _STOPS, _BRACKETS = code_points(".!?"), code_points("([")
 _SHORTEST_SENTENCE, _LONGEST_UNIT = 4, 50
 
@@ -47,22 +46,23 @@ class Tokens:
 
 def tokenise(text: str) -> Tokens:
     folded = fold(text)
-    found, codes = words(folded.text), code_points(folded.text)
-    places = np.flatnonzero(np.isin(codes, _MARKS))
-    marks = np.where(codes[places] == ord("—"), ord("-"), codes[places]).astype(np.uint64)
+    table = token_table(folded.text)
+    found, codes = table.words, table.codes
+    marks = np.where(table.mark_kinds == DASH, ord("-"), codes[table.mark_offsets]).astype(np.uint64)
+    english = (table.mark_kinds != QUOTE) & (marks < 0x80)
+    places, gaps, marks = table.mark_offsets[english], table.mark_gaps[english], marks[english]
     # A run of one mark counts once, so that neither a dash nor an ellipsis depends on how it was typed.
     new = np.ones(len(places), bool)
-    new[1:] = (marks[1:] != marks[:-1]) | (np.diff(found.starts.searchsorted(places)) > 0)
+    new[1:] = (marks[1:] != marks[:-1]) | (np.diff(gaps) > 0)
     places, marks = places[new], marks[new]
 
-    last, before = (codes[np.maximum(found.ends - back, found.starts)] | 0x20 for back in (1, 2))
     starts = np.concatenate([found.starts, places])
     order = starts.argsort(kind="stable")
     starts, ends = starts[order], np.concatenate([found.ends, places + 1])[order]
     return Tokens(
         np.concatenate([found.hashes, marks])[order],
         np.concatenate([found.stems, marks])[order],
-        np.concatenate([before.astype(np.uint64) << 21 | last, marks], dtype=np.uint64)[order],
+        np.concatenate([table.endings(shift=21), marks])[order],
         codes[starts],
         np.where(order < len(found), ends - starts, 0),
         folded.starts[starts],

@@ -10,29 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.text.normalise import code_points
+from retold.text.spans import Span, merge_spans
 
 
 def _pairs(listing: str) -> dict[str, str]:
     return {pair[0]: pair[1] for pair in listing.split()}
 
 
-# Unicode's confusables would not do: they take I for l, and do not tell a twin from a mere likeness.
+# Unicode's confusables would not do: they take I for l, and do not tell identical from similar letters.
 _RUSSIAN = _pairs("аa сc еe оo рp хx уy АA ВB СC ЕE НH КK МM ОO РP ТT ХX")
-_TWINS = _RUSSIAN | _pairs(
+_IDENTICAL = _RUSSIAN | _pairs(
     "іi јj ѕs һh ԁd ԛq ԝw ӏl ІI ЈJ ЅS ӀI ҮY ԚQ ԜW"  # other Cyrillic
     " οo ϲc ϳj ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΥY ΧX ϹC օo սu ոn հh"  # Greek and Armenian
 )
-_LIKENESSES = _pairs("кk тt мm нh вb пn гr ьb иu УY үy ѵv ѡw ёë їï")
+_SIMILAR = _pairs("кk тt мm нh вb пn гr ьb иu УY үy ѵv ѡw ёë їï")
 _SYMBOLS = _pairs("αa γy εe ηn ιi κk νv ρp σo τt υu χx ωw ɑa ɡg")
-"""Likenesses that science and phonetics write among Latin letters."""
-_TO_LATIN = _TWINS | _LIKENESSES | _SYMBOLS
+"""Similar letters that science and phonetics rightly write among Latin ones."""
+_TO_LATIN = _IDENTICAL | _SIMILAR | _SYMBOLS
 _TO_CYRILLIC = {latin: letter for letter, latin in _RUSSIAN.items()} | _pairs("kк YУ ëё iі IІ ïї")
 
 # A word's scripts are the union of its letters' bits. The next bits say what a letter cannot pass for.
-_LATIN, _CYRILLIC, _OTHER, _NOT_LATIN, _NOT_CYRILLIC, _NO_TWIN, _JOINS = (1 << bit for bit in range(7))
+_LATIN, _CYRILLIC, _OTHER, _NOT_LATIN, _NOT_CYRILLIC, _NOT_IDENTICAL, _JOINS = (1 << bit for bit in range(7))
 _SCRIPTS = _LATIN | _CYRILLIC | _OTHER
 _CONTEXT_WORDS = 4
-_PROOFS = 2
+_LEAST_CLEAR_CASES = 2
 
 _BLANKS = "\u2800\u3164\uffa0"
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
@@ -41,10 +42,10 @@ _INVISIBLE = (
     "\u2061-\u206f\ufe00-\ufe0f\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e01ef"
 )
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ԯ]"
-_UNSEEN = re.compile(f"[{_INVISIBLE}{_BLANKS}]")
+_INVISIBLE_OR_BLANK = re.compile(f"[{_INVISIBLE}{_BLANKS}]")
 _GAP = re.compile(f"[{_INVISIBLE}]+")
 _RUN_WITH_GAP = re.compile(f"(?<![^ \\t\\r\\n])[^ \\t\\r\\n{_INVISIBLE}]*+[{_INVISIBLE}][^ \\t\\r\\n]*+")
-_STUFFED = re.compile(
+_WORD_WITH_INVISIBLE = re.compile(
     f"(?<!{_LETTER}){_LETTER}++(?:[{_INVISIBLE}]++{_LETTER}++)+"
     f"|(?<!{_LETTER}){_LETTER}++[{_ZERO_WIDTH}]++(?=[\\s.,;:!?]|$)"
     f"|(?<=\\s)[{_ZERO_WIDTH}]++{_LETTER}++(?![{_INVISIBLE}])"
@@ -59,34 +60,32 @@ _Edit = tuple[int, int, str]
 
 
 def undisguise(text: str) -> str:
-    """The text as it looks, of the same length. Invisible characters become ones that `fold` drops."""
+    """The text with look-alike letters put back in their word's script. Its length and offsets are unchanged.
+
+    Invisible characters become ones that `fold` drops, or spaces where they stand for spaces.
+    """
     return _restore(text)[0]
 
 
-def disguises(text: str) -> list[tuple[int, int]]:
+def disguises(text: str) -> list[Span]:
     """The ordered spans of words with look-alike letters or invisible characters."""
-    spans: list[tuple[int, int]] = []
-    for start, end, _ in sorted(_restore(text)[1]):
-        if spans and start < spans[-1][1]:
-            spans[-1] = spans[-1][0], max(end, spans[-1][1])
-        else:
-            spans.append((start, end))
-    return spans
+    return merge_spans((start, end) for start, end, _ in _restore(text)[1])
 
 
 def _restore(text: str) -> tuple[str, list[_Edit]]:
+    """The text without disguises, and the edit that was made to each disguised word."""
     if text.isascii():
         return text, []
     codes = code_points(text)
     rare = "".join(map(chr, np.flatnonzero(np.bincount(codes[codes > 0x24F])).tolist()))
     edits = []
-    if _UNSEEN.search(rare):
-        edits = sorted(_unstuffed(text))
-        text = _apply(_EDGE.sub(_silence, text), edits)
+    if _INVISIBLE_OR_BLANK.search(rare):
+        edits = sorted(_invisible_edits(text))
+        text = _apply(_EDGE.sub(_droppable, text), edits)
         text = _BLANK.sub(lambda blank: " " * len(blank[0]), text)
-        edits += _blanked(codes, text)
+        edits += _blank_edits(codes, text)
     if not _TO_LATIN.keys().isdisjoint(rare):
-        respelled = _respelled(text)
+        respelled = _look_alike_edits(text)
         text, edits = _apply(text, respelled), edits + respelled
     return text, edits
 
@@ -99,29 +98,30 @@ def _apply(text: str, edits: list[_Edit]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _silence(gap: re.Match[str]) -> str:
-    """Beside a word, marks and fillers would join it, where format characters are dropped."""
+def _droppable(gap: re.Match[str]) -> str:
+    """Turn invisible marks and fillers, which would count as letters, into a character that `fold` drops."""
     return "".join(each if unicodedata.category(each) in ("Cf", "Zs") else "\u2060" for each in gap[0])
 
 
-def _unstuffed(text: str) -> Iterator[_Edit]:
+def _invisible_edits(text: str) -> Iterator[_Edit]:
+    """Edits for words that have invisible characters inside them, or in place of the spaces between them."""
     for run in _RUN_WITH_GAP.finditer(text):
         if _lacks_spaces(run[0]):
-            yield *run.span(), _UNSEEN.sub(" ", run[0])
+            yield *run.span(), _INVISIBLE_OR_BLANK.sub(" ", run[0])
             continue
-        for word in _STUFFED.finditer(text, *run.span()):
+        for word in _WORD_WITH_INVISIBLE.finditer(text, *run.span()):
             if _GAP.search(_NO_LIGATURE.sub("", word[0])):
-                yield *word.span(), _UNSEEN.sub("\u2060", word[0])
+                yield *word.span(), _INVISIBLE_OR_BLANK.sub("\u2060", word[0])
 
 
 def _lacks_spaces(run: str) -> bool:
-    """Too long for a word, and in pieces as long as words. Links and Thai are so by nature."""
+    """Whether a run is several words parted by invisible characters. Links and Thai are so by nature."""
     letters, pieces = len(re.findall(_LETTER, run)), len(_GAP.split(run))
     return letters > _LONGEST_WORD and pieces > 2 and letters >= 3 * pieces and "://" not in run
 
 
-def _blanked(codes: NDArray[np.uint32], restored: str) -> list[_Edit]:
-    """Each blank that stood for a space, with the word before it."""
+def _blank_edits(codes: NDArray[np.uint32], restored: str) -> list[_Edit]:
+    """An edit for each blank character, such as Braille's, that stood for a space, with the word before it."""
     edits = []
     blanks = np.isin(codes, code_points(_BLANKS)) & (code_points(restored) == ord(" "))
     for blank in np.flatnonzero(blanks).tolist():
@@ -146,7 +146,7 @@ def _letter_table() -> NDArray[np.uint8]:
                 script
                 | _NOT_LATIN * (script != _LATIN and letter not in _TO_LATIN)
                 | _NOT_CYRILLIC * (script != _CYRILLIC and letter not in _TO_CYRILLIC)
-                | _NO_TWIN * (script != _LATIN and letter not in _TWINS)
+                | _NOT_IDENTICAL * (script != _LATIN and letter not in _IDENTICAL)
             )
     return table
 
@@ -163,21 +163,21 @@ def _suspects(text: str) -> Iterator[tuple[int, int, int, bool]]:
 
     # Words that leave no doubt of their script give the context for those that do.
     is_latin = may_be_latin & ~may_be_cyrillic & (scripts & _LATIN != 0)
-    is_cyrillic = may_be_cyrillic & np.where(mixed, ~may_be_latin, bits & _NO_TWIN != 0)
-    is_greek = (scripts == _OTHER) & (bits & _NO_TWIN != 0) & (ends - starts > 2)
+    is_cyrillic = may_be_cyrillic & np.where(mixed, ~may_be_latin, bits & _NOT_IDENTICAL != 0)
+    is_greek = (scripts == _OTHER) & (bits & _NOT_IDENTICAL != 0) & (ends - starts > 2)
     sure = is_latin | is_cyrillic | is_greek
     in_latin, in_cyrillic = _surrounded(is_latin, sure), _surrounded(is_cyrillic, sure)
 
     to_latin = may_be_latin & (scripts != _LATIN) & (in_latin | is_latin)
     to_cyrillic = may_be_cyrillic & (scripts != _CYRILLIC) & (in_cyrillic | (is_cyrillic & mixed))
-    to_latin |= mixed & may_be_latin & ~to_cyrillic & (bits & _NO_TWIN == 0)
+    to_latin |= mixed & may_be_latin & ~to_cyrillic & (bits & _NOT_IDENTICAL == 0)
     chosen = np.flatnonzero((to_latin | to_cyrillic) & (scripts != 0))
     targets = np.where(to_latin, _LATIN, _CYRILLIC)
     return zip(*(column[chosen].tolist() for column in (starts, ends, targets, mixed)), strict=True)
 
 
 def _surrounded(of_script: NDArray[np.bool_], sure: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """For each word, whether the sure words next to it, and most of those near, are of a script."""
+    """For each word, whether its neighbours are of a script. Only words whose script is `sure` are counted."""
     before: NDArray[np.int64] = np.cumsum(sure) - sure
     totals = np.concatenate([[0], np.cumsum(of_script[sure])])
     result = np.full(len(sure), of_script.any())
@@ -187,26 +187,26 @@ def _surrounded(of_script: NDArray[np.bool_], sure: NDArray[np.bool_]) -> NDArra
     return result
 
 
-def _respelled(text: str) -> list[_Edit]:
-    """A doubtful word is turned back only if plain disguises in the text use the same letters."""
-    edits, doubtful, proofs = [], [], Counter[str]()
+def _look_alike_edits(text: str) -> list[_Edit]:
+    """Edits that undo look-alike letters. A doubtful word needs clear cases in the text with the same letters."""
+    edits, doubtful, clear_cases = [], [], Counter[str]()
     for start, end, script, mixed in _suspects(text):
         word, table = text[start:end], _TO_LATIN if script == _LATIN else _TO_CYRILLIC
         foreign = table.keys() & word
         edit = start, end, "".join([table.get(letter, letter) for letter in word])
-        if _is_plain_disguise(word, foreign, mixed):
+        if _is_clear_disguise(word, foreign, mixed):
             edits.append(edit)
-            proofs.update(foreign)
+            clear_cases.update(foreign)
         else:
             doubtful.append((edit, foreign))
-    proven = {letter for letter, count in proofs.items() if count >= _PROOFS}
+    proven = {letter for letter, count in clear_cases.items() if count >= _LEAST_CLEAR_CASES}
     return sorted(edits + [edit for edit, foreign in doubtful if foreign <= proven])
 
 
-def _is_plain_disguise(word: str, foreign: set[str], mixed: bool) -> bool:
-    """As against TNFα, hν, СССР among English words, or the XX and x of a Russian text."""
+def _is_clear_disguise(word: str, foreign: set[str], mixed: bool) -> bool:
+    """Whether a word cannot be innocent, as TNFα, hν or СССР in English, or XX and x in Russian, can be."""
     if not mixed:
-        return foreign <= _TWINS.keys() and not (len(word) > 1 and word.isupper())
+        return foreign <= _IDENTICAL.keys() and not (len(word) > 1 and word.isupper())
     if foreign <= _SYMBOLS.keys():
         return len(word) > 3 and bool(_SYMBOL_INSIDE.search(word))
     return True

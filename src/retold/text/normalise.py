@@ -21,7 +21,7 @@ _REPLACED = {
     **dict.fromkeys("_*", " "),  # plain text's marks for emphasis
 }
 # Characters that may compose, expand or vanish, with the letter that they may combine with.
-_UNSETTLED = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")
+_NON_ASCII_RUN = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")
 _QUOTE = re.compile(r"""['"]+""")
 _GAP = re.compile(r"[ —-](?:[ —-]+|(?<=—)|(?<= )(?=[,.;:!?)\]])|(?<=[(\[] )|(?<=^ )|(?<= )$)")
 
@@ -50,9 +50,11 @@ def fold(text: str) -> Normalised:
     table = _character_table()
     plain = np.where(codes < len(table), table.take(codes, mode="clip"), codes)
     folded = Normalised(plain.tobytes().decode("utf-32-le", "surrogatepass"), positions[:-1], positions[1:])
-    if folded.text.isascii() or _is_settled(folded.text):
+    if folded.text.isascii() or _is_canonical(folded.text):
         return folded
-    return _edit(folded, [edit for run in _UNSETTLED.finditer(folded.text) for edit in _settle(run)])
+    return _edit(
+        folded, [edit for run in _NON_ASCII_RUN.finditer(folded.text) for edit in _canonical_edits(run)]
+    )
 
 
 def normalise(text: str) -> Normalised:
@@ -75,21 +77,21 @@ def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf"
 
 
-def _is_settled(text: str) -> bool:
+def _is_canonical(text: str) -> bool:
     codes = code_points(text)
     rare = np.unique(codes[codes > 0x7F]).tolist()
     return not any(_is_invisible(chr(code)) for code in rare) and unicodedata.is_normalized("NFKC", text)
 
 
-def _settle(run: re.Match[str]) -> list[tuple[int, int, str]]:
+def _canonical_edits(run: re.Match[str]) -> list[tuple[int, int, str]]:
     """Edits that put a run in NFKC, one for each base character with its marks, so offsets stay fine."""
     text, edits, start = run[0], [], 0
     for end in range(1, len(text) + 1):
         if end < len(text) and _joins_previous(text[end]):
             continue
         cluster = text[start:end]
-        if (settled := _settle_cluster(cluster)) != cluster:
-            edits.append((run.start() + start, run.start() + end, settled))
+        if (canonical := _canonical_cluster(cluster)) != cluster:
+            edits.append((run.start() + start, run.start() + end, canonical))
         start = end
     return edits
 
@@ -99,7 +101,7 @@ def _joins_previous(character: str) -> bool:
     return unicodedata.category(character)[0] == "M" or "\u1160" <= character <= "\u11ff"  # Hangul jamo
 
 
-def _settle_cluster(cluster: str) -> str:
+def _canonical_cluster(cluster: str) -> str:
     composed = unicodedata.normalize("NFKC", cluster)
     return "".join(_REPLACED.get(each, each) for each in composed if not _is_invisible(each))
 
@@ -112,6 +114,7 @@ def _quote(match: re.Match[str]) -> str:
 
 
 def _gap(match: re.Match[str]) -> str:
+    """The standard form of a run of spaces and dashes."""
     text, gap, (start, end) = match.string, match[0], match.span()
     before, after = text[start - 1 : start], text[end : end + 1]
     if gap.rstrip() == "-" and before.isalnum() and after.isalnum():

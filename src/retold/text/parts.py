@@ -1,6 +1,6 @@
 """Quotations and reference lists: the parts of a text that are openly someone else's.
 
-Both are left out of the headline share, so in doubt a stretch is neither.
+Both are left out of a document's share of reused words, so a doubtful stretch is taken for neither.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-Span = tuple[int, int]
+from retold.text.spans import Span, merge_spans
 
 MAX_QUOTED_WORDS = 300
 """In one quotation, or in a run of them with fewer than `MIN_OWN_WORDS` between each and the next."""
@@ -66,7 +66,7 @@ _AUTHOR = re.compile(
 )
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?\b"
 _LINK = re.compile(r"(?:https?://|www\.|\bdoi:|\barxiv:)\S+", re.IGNORECASE)
-_IMPRINT = re.compile(
+_PUBLICATION = re.compile(
     rf"(?:[,.;:–—]\s|\()(?:\d\d? )?(?:[A-Z][a-z]{{2,8}}\.? )?(?:\d\d?, )?{_YEAR}(?! [a-z])|\b{_YEAR}[;:]\s?\d"
     rf"|, [A-Z]{{1,3}} {_YEAR},|\bn\.d\.|\bpp?\. ?\d|\bvol\. ?\d|\bISBN\b|\(in press\)|\bforthcoming[.)]"
 )
@@ -93,13 +93,13 @@ def quotations(text: str) -> list[Span]:
 
     A run that is too long is no quotation, and a text that is mostly in marks has none.
     """
-    spans = _merged(_in_marks(text))
+    spans = merge_spans(_in_marks(text))
     if not spans:
         return []
     lists = reference_list(text)
     edges = [edge for span in lists for edge in span]
     spans = [span for span in spans if bisect_right(edges, span[0]) % 2 == 0]
-    bounds = [0, *(edge for span in _merged(spans + lists) for edge in span), len(text)]
+    bounds = [0, *(edge for span in merge_spans(spans + lists) for edge in span), len(text)]
     own = sum(_own_words(text[start:end]) for start, end in zip(bounds[::2], bounds[1::2], strict=True))
     quoted = _words(text, spans)
     if quoted > MAX_QUOTED_SHARE * (quoted + own):
@@ -134,22 +134,14 @@ def _words(text: str, spans: Iterable[Span]) -> int:
 
 
 def _own_words(text: str) -> int:
-    """Those outside citations."""
+    """How many words lie outside citations such as (Marsh 2019)."""
     return len(_WORD.findall(_BRACKETED_NUMBER.sub(" ", text)))
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start < merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
 
 
 @dataclass
 class _Opener:
+    """An opening quotation mark that waits for its closing mark."""
+
     start: int
     paragraph: int
     begins_block: bool
@@ -170,7 +162,10 @@ def _paragraph_starts(text: str) -> list[int]:
 
 
 def _role(text: str, mark: re.Match[str]) -> str:
-    """What a mark does. Its neighbours tell more than its shape, as “ opens in English and closes in German."""
+    """Whether a quotation mark "opens", "closes" or "may close" a quotation, or does neither ("").
+
+    Its neighbours tell more than its shape, as “ opens in English and closes in German.
+    """
     start, end = mark.span()
     before, after = text[start - 1 : start], text[end : end + 1]
     single = mark[0] in _FAMILIES["'"]
@@ -188,7 +183,7 @@ def _role(text: str, mark: re.Match[str]) -> str:
 
 
 def _in_marks(text: str) -> Iterator[Span]:
-    """Every closed pair of marks, nested ones too."""
+    """The span of every closed pair of quotation marks, nested ones too."""
     marks = list(_MARK.finditer(text))
     paragraphs = _paragraph_starts(text) if marks else []
     stacks = defaultdict[tuple[str, ...], list[_Opener]](list)
@@ -219,7 +214,7 @@ def _in_marks(text: str) -> Iterator[Span]:
 
 
 def _entries(text: str, lines: list[Span]) -> Iterator[Span]:
-    """The entries that these lines begin with, up to an appendix or more than a few other words."""
+    """The bibliography entries at the start of these lines, up to an appendix or a stretch of other text."""
     number, stray = 0, 0
     while number < len(lines) and stray <= _STRAY_WORDS and not _APPENDIX.match(text, *lines[number]):
         in_prose = stray > _SUBHEADING_WORDS and not _ends_entry(text, lines[number - 1], lines[number])
@@ -230,8 +225,8 @@ def _entries(text: str, lines: list[Span]) -> Iterator[Span]:
 
 
 def _is_prose(preamble: str) -> bool:
-    """As against a subheading, or a sentence that introduces the list."""
-    words, _, clause_words = _census(preamble)
+    """Whether the text under a heading is running prose, and not a subheading or an introduction to a list."""
+    words, _, clause_words = _word_counts(preamble)
     return words > _SUBHEADING_WORDS and clause_words > 0 and not preamble.rstrip().endswith(":")
 
 
@@ -240,7 +235,7 @@ def _ends_entry(text: str, line: Span, following: Span) -> bool:
 
 
 def _without_sentences(text: str, entries: list[Span]) -> list[Span]:
-    """Cut a list that reads as sentences, each dressed as an entry, back to where it does not."""
+    """Drop the end of a list from where its entries read as ordinary sentences set out like references."""
     clause_words = [len(_CLAUSE_WORD.findall(text, *entry)) for entry in entries]
     excess = [
         count - _MAX_CLAUSE_SHARE * _words(text, [entry])
@@ -260,10 +255,10 @@ def _entry_lines(text: str, lines: list[Span]) -> int:
             break
         line = " ".join(text[start:end].split())
         if entry:
-            ended, led = _ENTRY_END.search(entry), _has_lead(entry)
-            if _BLANK_LINE.search(text, previous, start) and (ended or count or not led):
+            ended, started = _ENTRY_END.search(entry), _starts_entry(entry)
+            if _BLANK_LINE.search(text, previous, start) and (ended or count or not started):
                 break
-            if _has_lead(line) and ((count and ended) or not led):
+            if _starts_entry(line) and ((count and ended) or not started):
                 break
             if count and ended and not (_is_entry_tail(line) or _BEFORE_TITLE.search(entry)):
                 break
@@ -273,12 +268,13 @@ def _entry_lines(text: str, lines: list[Span]) -> int:
     return count
 
 
-def _has_lead(line: str) -> bool:
+def _starts_entry(line: str) -> bool:
+    """Whether a line begins as a reference does, with a number, a bullet or an author."""
     return bool(_LABEL.match(line) or _AUTHOR.match(line))
 
 
-def _census(entry: str) -> tuple[int, int, int]:
-    """The words, those that are names, numbers or links, and those that mark a clause."""
+def _word_counts(entry: str) -> tuple[int, int, int]:
+    """Counts of all words, of names, numbers and links, and of words that show a clause (is, which, they)."""
     plain = _LINK.sub("0", entry)
     words = _WORD.findall(plain)
     names = sum(not word[0].islower() and word.lower() not in _SMALL_WORDS for word in words)
@@ -286,18 +282,19 @@ def _census(entry: str) -> tuple[int, int, int]:
 
 
 def _is_entry_tail(line: str) -> bool:
-    words, names, clause_words = _census(line)
+    """Whether a line could be the rest of a reference that was wrapped."""
+    words, names, clause_words = _word_counts(line)
     return not clause_words and 3 * names >= words
 
 
 def _is_entry(entry: str) -> bool:
-    """An imprint or a link, and either an author or little but names and numbers."""
+    """Whether a text is a reference: publication details or a link, with an author or mostly names and numbers."""
     label = _LABEL.match(entry)
     entry = _CITATION.sub("", entry[label.end() if label else 0 :])
-    words, names, clause_words = _census(entry)
+    words, names, clause_words = _word_counts(entry)
     if words > MAX_ENTRY_WORDS or words - names > _MAX_TITLE_WORDS:
         return False
-    if not (_IMPRINT.search(entry) or _LINK.search(entry)):
+    if not (_PUBLICATION.search(entry) or _LINK.search(entry)):
         return (
             bool(_AUTHOR.match(entry) and re.search(_YEAR, entry)) and clause_words <= 1 and 2 * names > words
         )

@@ -1,7 +1,7 @@
 """Spaces between tokens, decided by the tokens alone, so that how a writer typed them cannot matter."""
 
-_CLINGS_LEFT = {*",.;:!?)]%-", "...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
-_CLINGS_RIGHT = {*"([$£-"}
+_NO_SPACE_BEFORE = {*",.;:!?)]%-", "...", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"}
+_NO_SPACE_AFTER = {*"([$£-"}
 
 
 def spaces(tokens: list[str]) -> list[bool]:
@@ -12,9 +12,12 @@ def spaces(tokens: list[str]) -> list[bool]:
         quoting ^= token == '"'
         closes = following == '"' and (quoting or position == len(tokens) - 2)
         opens = token == '"' and quoting
-        result.append(not (opens or closes or token in _CLINGS_RIGHT or following.lower() in _CLINGS_LEFT))
+        result.append(
+            not (opens or closes or token in _NO_SPACE_AFTER or following.lower() in _NO_SPACE_BEFORE)
+        )
     return [*result, False][: len(tokens)]
 
 
 def detokenise(tokens: list[str]) -> str:
+    """Join tokens into a text with conventional spacing."""
     return "".join(token + " " * space for token, space in zip(tokens, spaces(tokens), strict=True))

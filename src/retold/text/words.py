@@ -1,4 +1,7 @@
-"""A text as hashed, lowercased words with their offsets: what matching works on."""
+"""A text as hashed, lowercased words with their offsets: what matching works on.
+
+The hashes are FNV-1a over code points. Stored indexes and models hold them, so they must never change.
+"""
 
 import unicodedata
 from dataclasses import dataclass
@@ -8,13 +11,13 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retold.text.hashing import GOLDEN_RATIO
 from retold.text.normalise import code_points, fold
 
 STEM_LETTERS = 5
 
 _FNV_BASIS = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)
-_SHINGLE_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Words:
 
 
 def words(text: str) -> Words:
+    """Split a text into words. Case, ligatures and invisible characters make no difference to a hash."""
     folded = fold(text)
     codes = code_points(folded.text)
     table = _letter_table()
@@ -47,7 +51,7 @@ def shingles(hashes: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:
     count = max(0, len(hashes) - size + 1)
     runs = np.zeros(count, dtype=np.uint64)
     for offset in range(size):
-        runs *= _SHINGLE_BASE
+        runs *= GOLDEN_RATIO
         runs += hashes[offset : offset + count]
     return runs
 

@@ -1,0 +1,21 @@
+"""Ranges of characters or words, each a start and an exclusive end."""
+
+from collections.abc import Iterable
+
+Span = tuple[int, int]
+
+
+def merge_spans(spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, with those that overlap joined into one. Spans that only touch stay apart."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def covered_length(spans: Iterable[Span]) -> int:
+    """How many positions lie in at least one of the spans."""
+    return sum(end - start for start, end in merge_spans(spans))
