@@ -10,8 +10,8 @@ from retold.alignment.aligner import THRESHOLD, align_readings, as_cases, check_
 from retold.alignment.model import Model
 from retold.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read_undisguised
 from retold.errors import RetoldError
-from retold.files.failures import reported
 from retold.files.plain import read_text
+from retold.files.writing import check_output, make_folder
 from retold.pan.annotations import write_annotation
 from retold.pan.cases import Case
 from retold.pan.pairs import annotation_name, read_pair_names
@@ -36,10 +36,7 @@ class Job:
         for folder in (self.sources, self.texts):
             if not folder.is_dir():
                 raise RetoldError(f"{folder}: no such folder")
-        try:
-            self.output.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise RetoldError(f"{self.output}: cannot be made a folder ({error.strerror})") from error
+        make_folder(self.output)
         problems = spread(self._align, names, "Aligning", workers or CORES)
         return [problem for problem in problems if problem]
 
@@ -84,8 +81,8 @@ def _read_file(path: Path) -> Reading:
 
 
 def _write(path: Path, name: str, cases: list[Case]) -> None:
-    with reported(path):
-        # The truth's files have the same names, so a slip in the arguments would destroy them.
-        if path.is_file() and b'name="plagiarism"' in path.read_bytes():
-            raise RetoldError(f"{path}: holds true cases, and is left as it is")
-        write_annotation(path, name, cases)
+    # The truth's files have the same names, so a slip in the arguments would destroy them.
+    check_output(
+        path, replaces=lambda old: b'name="plagiarism"' not in old.read_bytes(), otherwise="holds true cases"
+    )
+    write_annotation(path, name, cases)

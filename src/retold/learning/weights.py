@@ -14,6 +14,7 @@ import numpy as np
 
 from retold.errors import RetoldError
 from retold.files.failures import reported
+from retold.files.writing import replacing
 
 Model = TypeVar("Model")
 
@@ -47,11 +48,8 @@ def write_weights(
 ) -> None:
     """Save a model. The same content always gives the same bytes. An older file stays until the new one is whole."""
     described = json.dumps({**header, "kind": kind, "format": version}, sort_keys=True)
-    partial = path.with_name(f".{path.name}.partial")
-    with reported(path):
-        with partial.open("wb") as file:
-            np.savez_compressed(file, header=described, **arrays)
-        partial.replace(path)
+    with replacing(path) as file:
+        np.savez_compressed(file, header=described, **arrays)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from defusedxml.ElementTree import fromstring
 
 from retold.errors import RetoldError
 from retold.files.failures import reported
+from retold.files.writing import write_file
 from retold.pan.cases import Case, Span
 
 TRUTH = ("plagiarism", "artificial-plagiarism")
@@ -80,4 +81,4 @@ def write_annotation(path: Path, document: str, cases: Iterable[Case], feature: 
             attributes |= {"type": "artificial", "obfuscation": case.kind}
         ElementTree.SubElement(root, "feature", {key: str(value) for key, value in attributes.items()})
     ElementTree.indent(root)
-    path.write_bytes(ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n")
+    write_file(path, ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n")
