@@ -20,8 +20,8 @@ _REPLACED = {
     **dict.fromkeys("―⸺⸻", "—"),
     **dict.fromkeys("_*", " "),  # plain text's marks for emphasis
 }
-# Characters that may compose, expand or vanish, with the letter that they may combine with.
-_NON_ASCII_RUN = re.compile(r"[A-Za-z]?[^\x00-\x7f]+")
+# Characters that may compose, expand or vanish. Written so, the search skips ASCII text several times faster.
+_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
 _QUOTE = re.compile(r"""['"]+""")
 _GAP = re.compile(r"[ —-](?:[ —-]+|(?<=—)|(?<= )(?=[,.;:!?)\]])|(?<=[(\[] )|(?<=^ )|(?<= )$)")
 
@@ -48,7 +48,8 @@ def fold(text: str) -> Normalised:
     positions = np.arange(len(text) + 1)
     codes = code_points(text)
     table = _character_table()
-    plain = np.where(codes < len(table), table.take(codes, mode="clip"), codes)
+    plain = table.take(codes, mode="clip")
+    np.copyto(plain, codes, where=codes >= len(table))
     folded = Normalised(plain.tobytes().decode("utf-32-le", "surrogatepass"), positions[:-1], positions[1:])
     if folded.text.isascii() or _is_canonical(folded.text):
         return folded
@@ -85,13 +86,15 @@ def _is_canonical(text: str) -> bool:
 
 def _canonical_edits(run: re.Match[str]) -> list[tuple[int, int, str]]:
     """Edits that put a run in NFKC, one for each base character with its marks, so offsets stay fine."""
-    text, edits, start = run[0], [], 0
+    offset = run.start()
+    offset -= run.string[offset - 1 : offset].isalpha()  # the letter that an accent may combine with
+    text, edits, start = run.string[offset : run.end()], [], 0
     for end in range(1, len(text) + 1):
         if end < len(text) and _joins_previous(text[end]):
             continue
         cluster = text[start:end]
         if (canonical := _canonical_cluster(cluster)) != cluster:
-            edits.append((run.start() + start, run.start() + end, canonical))
+            edits.append((offset + start, offset + end, canonical))
         start = end
     return edits
 
