@@ -7,10 +7,17 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from retold.errors import RetoldError
 from retold.files.pairs import Pair
+from retold.learning.bootstrap import difference
 from retold.learning.folds import assign_folds
-from retold.studies.evaluation.intervals import mean, paired_effect
+from retold.studies.evaluation.intervals import mean, paired_effect, ratio
 from retold.studies.evaluation.record import Record
-from retold.studies.evaluation.validation import cross_validate, judge_classes, judge_order, measure
+from retold.studies.evaluation.validation import (
+    cross_validate,
+    judge_classes,
+    judge_order,
+    measure,
+    with_folds,
+)
 from retold.studies.rewriting.examples import EXAMPLES
 from retold.studies.rewriting.splitting import split
 
@@ -87,6 +94,23 @@ def test_intervals_match_the_normal_one_and_widen_with_groups():
     assert grouped.high - grouped.low == pytest.approx(2 * 1.96 * 0.5 / 4, rel=0.15)
 
 
+def test_a_share_of_none_or_all_has_the_exact_interval_for_its_groups():
+    right = np.ones(100, dtype=bool)
+    assert mean(right, np.arange(100)) == pytest.approx((1, 0.9638, 1), abs=1e-4)  # Clopper and Pearson's
+    assert mean(right, np.arange(100) // 10) == pytest.approx((1, 0.6915, 1), abs=1e-4)
+    assert mean(~right, np.arange(100) // 10) == pytest.approx((0, 0, 0.3085), abs=1e-4)
+    assert mean(right, np.arange(100).clip(max=9)).low < 0.1  # ten groups, of which one is nearly all
+    assert ratio([0, 0], [0, 0], [0, 1]) == (0, 0, 1)
+    assert difference(right, right, np.arange(100)) == pytest.approx((0, -0.0362, 0.0362), abs=1e-4)
+
+
+def test_the_seed_of_a_dataset_gives_its_own_folds_and_another_seed_others():
+    table = split([Pair(str(n), f"text {n}", "x", writer=str(n // 2)) for n in range(40)], 4, 1, 12)
+    assert with_folds(table, 1).equals(table)
+    other = with_folds(table, 2)
+    assert not other.equals(table) and (other.groupby("group")["fold"].nunique() == 1).all()
+
+
 def test_paired_effect_size():
     assert paired_effect(np.array([1.0, 2, 3]), [0, 1, 2]).value == pytest.approx(2)
     assert paired_effect(np.zeros(3), [0, 1, 2]) == (0, 0, 0)
@@ -96,6 +120,6 @@ def test_records_carry_a_format(tmp_path):
     record, path = Record({"accuracy": 0.5}, {"accuracy": [0.25, 0.75]}), tmp_path / "r.json"
     record.write(path)
     assert Record.read(path) == record
-    path.write_text(path.read_text().replace('"format": 1', '"format": 2'))
-    with pytest.raises(RetoldError, match="a record of format 2"):
+    path.write_text(path.read_text().replace('"format": 2', '"format": 3'))
+    with pytest.raises(RetoldError, match="a record of format 3"):
         Record.read(path)

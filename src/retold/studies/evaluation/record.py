@@ -8,7 +8,8 @@ from typing import Any
 
 from retold.errors import RetoldError
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, 2)  # format 1 lacks `outputs`, `uncommitted` and `diff`
 
 
 @dataclass
@@ -23,7 +24,13 @@ class Record:
     parameters: dict[str, Any] = field(default_factory=dict)
     data: dict[str, str] = field(default_factory=dict)
     """SHA-256 of each input file."""
+    outputs: dict[str, str] = field(default_factory=dict)
+    """SHA-256 of each file that was written to `data/`."""
     commit: str = ""
+    uncommitted: list[str] = field(default_factory=list)
+    """The files of code that differed from that commit."""
+    diff: str = ""
+    """The file of those differences, relative to the study's folder. It is logged, but not committed."""
     code: str = ""
     """A hash of the code that ran, which tells runs apart whose changes were not yet committed."""
     started: float = 0.0
@@ -38,8 +45,8 @@ class Record:
             fields = json.loads(path.read_bytes())
         except (OSError, ValueError) as error:
             raise RetoldError(f"{path}: not a readable record ({error})") from error
-        if (version := fields.pop("format", None)) != FORMAT:
-            raise RetoldError(f"{path}: a record of format {version}; this release reads format {FORMAT}")
+        if (version := fields.pop("format", None)) not in _READABLE:
+            raise RetoldError(f"{path}: a record of format {version}; this release reads up to {FORMAT}")
         return cls(**fields)
 
 

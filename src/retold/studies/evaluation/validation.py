@@ -6,6 +6,7 @@ did not train on their fold, but never trained on or counted.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,19 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import get_tags
 
+from retold.learning.folds import assign_folds
 from retold.studies.corpora.segments import CLASSES
 from retold.studies.evaluation.intervals import mean, ratio
 from retold.studies.evaluation.record import Record
+
+
+def with_folds(segments: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """A whole dataset with its groups dealt into as many folds by `seed`. An example follows its group."""
+    groups, count = segments["group"].to_numpy(), segments["fold"].nunique()
+    counted = groups[0::2][~segments["example"].to_numpy()[0::2]]
+    fold_of = np.zeros(groups.max() + 1, dtype=int)
+    fold_of[counted] = assign_folds(counted, count, seed)
+    return segments.assign(fold=fold_of[groups])
 
 
 def training_rows(segments: pd.DataFrame) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
@@ -43,13 +54,14 @@ def cross_validate(
 
 
 def judge_classes(segments: pd.DataFrame, predicted: NDArray[np.float64]) -> pd.DataFrame:
-    """A row for each segment, which says whether it was classified `right`."""
-    return segments.assign(right=segments["rewritten"] == (predicted > 0))
+    """A row for each segment, with its `score` and whether it was classified `right`."""
+    return segments.assign(score=predicted, right=segments["rewritten"] == (predicted > 0))
 
 
 def judge_order(segments: pd.DataFrame, scores: NDArray[np.float64]) -> pd.DataFrame:
-    """A row for each pair, which says whether the rewrite scored higher. A tie is an error."""
-    return segments.iloc[0::2].assign(right=scores[1::2] > scores[0::2])
+    """A row for each pair, whose `score` is the rewrite's lead. It is `right` above 0, so a tie is an error."""
+    lead = scores[1::2] - scores[0::2]
+    return segments.iloc[0::2].assign(score=lead, right=lead > 0)
 
 
 def measure(judged: pd.DataFrame) -> Record:
@@ -71,3 +83,9 @@ def measure(judged: pd.DataFrame) -> Record:
         folds={"accuracy": rows.groupby("fold")["right"].mean().tolist()},
         details={"examples": {name: part["right"].tolist() for name, part in examples.groupby("pair")}},
     )
+
+
+def save_outcomes(judged: pd.DataFrame, path: Path) -> None:
+    """Each counted item's score, under its segment's number and without its text. `retold compare` reads these."""
+    columns = ["pair", "rewritten", "kind", "words", "group", "fold", "score", "right"]
+    judged.loc[~judged["example"], columns].to_parquet(path)

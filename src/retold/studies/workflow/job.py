@@ -9,7 +9,6 @@ import inspect
 import json
 import logging
 import resource
-import subprocess
 import sys
 import time
 import traceback
@@ -22,26 +21,26 @@ from pydantic import validate_call
 from retold.errors import RetoldError
 from retold.studies.evaluation.record import file_hash
 from retold.studies.workflow import step_module
-
-
-def _commit() -> str:
-    try:
-        return subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return ""
+from retold.studies.workflow.provenance import provenance
 
 
 def _run(step: dict[str, Any], files: dict[str, Any]) -> None:
     run = import_module(step_module(step["name"])).run
     offered = step["settings"] | files["input"] | files["output"] | {"threads": files["threads"]}
     wanted = inspect.signature(run).parameters
-    started = time.time()
+    study, own_code = Path.cwd(), [Path(path).resolve() for path in files["data"] if path.endswith(".py")]
+    origin, started = provenance(study.parents[1], own_code), time.time()
     record = validate_call(run)(**{name: value for name, value in offered.items() if name in wanted})
     if record is not None:
         record.started = round(started, 3)
         record.seconds["total"] = round(time.time() - started, 3)
-        record.parameters, record.code, record.commit = step["settings"], step["code"], _commit().strip()
+        record.parameters, record.code, record.commit = step["settings"], step["code"], origin.commit
+        record.uncommitted, record.diff = list(origin.uncommitted), origin.save_diff(study)
         record.data = {path: file_hash(Path(path)) for path in files["data"]}
+        written = [Path(path) for path in files["output"].values() if isinstance(path, str)]
+        record.outputs = {
+            str(path): file_hash(path) for path in written if path.is_relative_to("data") and path.is_file()
+        }
         record.write(Path(files["output"]["record"]))
 
 
