@@ -256,7 +256,16 @@ properties:
             corpora: {$ref: "#/$defs/names"}
             kinds: {$ref: "#/$defs/names"}
             independent: {$ref: "#/$defs/names"}
+            family: {$ref: "#/$defs/name"}
+            modern: {type: boolean}
             sample: {$ref: "#/$defs/count"}
+      honest:
+        type: object
+        additionalProperties: false
+        required: [corpus, kinds]
+        properties:
+          corpus: {type: string}
+          kinds: {$ref: "#/$defs/names"}
       language:
         type: object
         additionalProperties: false
