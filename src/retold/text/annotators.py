@@ -10,9 +10,10 @@ from retold.text.spacing import spaces
 _BATCH_SENTENCES = 256
 
 
-def load_annotator(name: str, models: Path, entities: bool = False) -> Annotator:
+def load_annotator(name: str, models: Path, entities: bool = False, gpu: bool = False) -> Annotator:
+    """Only Stanza can use a GPU. If there is none, it warns and uses the CPU."""
     try:
-        return {"spacy": _spacy, "stanza": _stanza}[name](models, entities)
+        return _stanza(models, entities, gpu) if name == "stanza" else _spacy(models, entities)
     except OSError as error:
         raise RetoldError(f"{models}: holds no usable English models for {name} ({error})") from error
 
@@ -46,7 +47,7 @@ def _spacy(model: Path, entities: bool) -> Annotator:
     return annotator
 
 
-def _stanza(models: Path, entities: bool) -> Annotator:
+def _stanza(models: Path, entities: bool, gpu: bool) -> Annotator:
     import stanza
 
     pipeline = stanza.Pipeline(
@@ -55,6 +56,7 @@ def _stanza(models: Path, entities: bool) -> Annotator:
         processors="tokenize,pos,lemma,depparse" + ",ner" * entities,
         tokenize_pretokenized=True,
         download_method=None,  # or it asks its hub for updates
+        use_gpu=gpu,
         logging_level="WARN",
     )
 

@@ -8,8 +8,7 @@ import pyarrow.parquet as pq
 
 from retold.pan.cases import Case
 from retold.scanning.planting import Example
-from retold.studies.corpora.pair_store import stored_pairs
-from retold.studies.corpora.store import read_cases, read_documents
+from retold.studies.corpora.store import read_cases, read_documents, stored_pairs
 
 # The students' answers have no spans, and these labels say that an answer reuses its source.
 _REUSING = {"cut", "light", "heavy"}

@@ -6,7 +6,7 @@ from retold.alignment.aligner import align_pairs
 from retold.alignment.model import load_model
 from retold.pan.breakdown import Part, report
 from retold.studies.alignment.validation import out_of_fold
-from retold.studies.corpora.pair_store import stored_pairs
+from retold.studies.corpora.store import stored_pairs
 from retold.studies.evaluation.nesting import flatten
 from retold.studies.evaluation.record import Record
 

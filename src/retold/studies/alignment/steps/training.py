@@ -2,7 +2,7 @@ from pathlib import Path
 
 from retold.alignment.model import save_model
 from retold.alignment.training import train
-from retold.studies.corpora.pair_store import stored_pairs
+from retold.studies.corpora.store import stored_pairs
 from retold.studies.evaluation.record import Record
 
 

@@ -13,9 +13,9 @@ from retold.scanning.planting import Example, Spans, excerpt, excerpts, plant
 from retold.studies.corpora.obfuscation import text_operations
 from retold.studies.corpora.overlap import SharedContent
 from retold.studies.corpora.pan_pc import is_development
+from retold.studies.corpora.store import write_rows
 from retold.studies.evaluation.record import Record
 from retold.studies.scanning.corpora import read_examples
-from retold.studies.scanning.store import store_examples
 
 Collections = dict[str, list[Example]]
 
@@ -76,8 +76,8 @@ def run(
     shared = SharedContent((example.text for example in learnt), shared_run)
     apart = {name: [e for e in pool if not shared.found_in(e.text)] for name, pool in pools[1].items()}
     held_out = given[1] + _derive(apart, [p for p in paraphrases[1] if not shared.found_in(p)], sizes, rng)
-    store_examples(development, learnt)
-    store_examples(reporting, held_out)
+    write_rows(development, Example, learnt)
+    write_rows(reporting, Example, held_out)
     return Record(
         {"development": len(learnt), "reporting": len(held_out)}
         | {f"excluded.{name}": len(pools[1][name]) - len(pool) for name, pool in apart.items()},

@@ -5,12 +5,12 @@ from pathlib import Path
 from retold.errors import RetoldError
 from retold.learning.weights import write_weights
 from retold.scanning.language import count_language
+from retold.scanning.planting import Example
 from retold.scanning.tokens import Tokens, tokenise
 from retold.studies.corpora.overlap import SharedContent
-from retold.studies.corpora.store import read_cases
+from retold.studies.corpora.store import read_cases, read_rows
 from retold.studies.evaluation.record import Record
 from retold.studies.scanning.corpora import read_examples
-from retold.studies.scanning.store import stored_examples
 
 KIND, FORMAT = "the scanner's n-grams", 1
 
@@ -22,7 +22,7 @@ def run(
     *, corpora: Sequence[Path], examples: Sequence[Path], tokens: int, shared_run: int, language: Path
 ) -> Record:
     """Counts text that shares no content with any example, from books that are the source of no case."""
-    shared = SharedContent((each.text for path in examples for each in stored_examples(path)), shared_run)
+    shared = SharedContent((each.text for path in examples for each in read_rows(path, Example)), shared_run)
     counts = Counter({"tokens": 0})
 
     def books() -> Iterator[Tokens]:

@@ -4,19 +4,20 @@ from pathlib import Path
 from retold.learning.weights import read_weights
 from retold.scanning.language import Language
 from retold.scanning.model import save_model
+from retold.scanning.planting import Example
 from retold.scanning.scan import Scan
 from retold.scanning.training import train
+from retold.studies.corpora.store import read_rows
 from retold.studies.evaluation.record import Record, file_hash
 from retold.studies.scanning.measures import measure
 from retold.studies.scanning.steps.language import FORMAT, KIND
-from retold.studies.scanning.store import stored_examples
 
 
 def run(*, examples: Path, language: Path, seed: int, model: Path) -> Record:
     """The record's figures are cross-validated on the development examples."""
     with read_weights(language, KIND, FORMAT) as (header, arrays):
         counted = Language.from_arrays(arrays)
-    trained = train(stored_examples(examples), counted, seed)
+    trained = train(read_rows(examples, Example), counted, seed)
     provenance = {
         "examples": len(trained.examples),
         "corpora": sorted({example.group.partition("/")[0] for example in trained.examples}),
