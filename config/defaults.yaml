@@ -1,12 +1,13 @@
 # What every study starts from. A study's own file overlays this one, key by key, and schema.yaml checks
 # the result. Paths start from the top of the checkout.
 
-seed: 2012
+seed: 2012       # deals the folds and seeds the learners; a list runs each experiment with each
+data_seed: 2012  # draws generated cases, samples and the language models' text
 folds: 4
 # Two texts share content if they have a run of this many words in common.
 shared_run: 12
 
-# Each is {corpus, kinds, sample}, or your own {pairs: FILE, sample} in CSV or JSON Lines.
+# Each is {corpus, kinds, sample}, or your own {pairs: FILE, columns, sample} in CSV or JSON Lines.
 datasets: {}
 
 language_model:
@@ -31,6 +32,7 @@ tools:
   stanza: null       # Stanza's model folder: holds resources.json
   seven_zip: null    # holds 7zz
 
+# The learners' settings. A list in place of a value sweeps it.
 ripper:
   optimisations: 2
   prune_share: 0.3333
@@ -52,6 +54,7 @@ tree_kernel:
 
 # The rows of Table 2. `features` takes all, families and single features such as F2. `top` selects
 # among them by information gain. `settings` changes the learner's settings for one experiment.
+# For your own detector, give a `task` and a `detector` or `predictions`: see docs/studies/extending.md.
 experiments:
   ripper_all: {learner: ripper, features: [all]}
   ripper_preselected: {learner: ripper, features: [all], top: 12}

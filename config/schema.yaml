@@ -8,6 +8,14 @@ $defs:
   sets: {type: object, propertyNames: {$ref: "#/$defs/name"}, additionalProperties: {$ref: "#/$defs/name"}}
   count: {type: integer, minimum: 1}
   limit: {type: [integer, "null"], minimum: 1}
+  # A list is a sweep.
+  limits: {type: [integer, "null", array], minimum: 1, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/limit"}}
+  seeds: {type: [integer, array], minimum: 0, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
+  class_path:
+    type: string
+    pattern: '^[A-Za-z_]\w*(\.\w+)*[.:]\w+$'
+    description: "must name a module and its class, such as my.detectors:Mine for the file my/detectors.py"
+  paths: {type: array, items: {type: string, minLength: 1}}
   path: {type: [string, "null"], minLength: 1}
   share: {type: number, exclusiveMinimum: 0, maximum: 1}
   some_corpora:
@@ -24,17 +32,18 @@ $defs:
     minItems: 1
     items:
       type: string
-      pattern: "^(all|simplification|morphological|statistical|layout|F[1-9][0-9]*)$"
-      description: must be all, simplification, morphological, statistical, layout or a feature such as F2
+      pattern: "^(all|simplification|morphological|statistical|added|layout|F[1-9][0-9]*)$"
+      description: must be all, simplification, morphological, statistical, added, layout or a feature such as F2
 
 type: object
 additionalProperties: false
 required:
-  [seed, folds, shared_run, datasets, language_model, annotation, word_lists, tools, ripper, svm_rank,
+  [seed, data_seed, folds, shared_run, datasets, language_model, annotation, word_lists, tools, ripper, svm_rank,
    tree_kernel, experiments, controls, explanations, word_space, corpora]
 properties:
   study: {$ref: "#/$defs/name"}
-  seed: {type: integer, minimum: 0}
+  seed: {$ref: "#/$defs/seeds"}
+  data_seed: {type: integer, minimum: 0}
   folds: {type: integer, minimum: 2}
   shared_run: {type: integer, minimum: 6}
 
@@ -49,6 +58,10 @@ properties:
         corpus: {$ref: "#/$defs/name"}
         kinds: {$ref: "#/$defs/names"}
         pairs: {type: string}
+        columns:
+          type: object
+          propertyNames: {enum: [original, rewritten, group, kind]}
+          additionalProperties: {type: string, minLength: 1}
         sample: {$ref: "#/$defs/limit"}
       if: {required: [pairs]}
       then: {not: {required: [corpus]}, description: "takes `pairs` or `corpus`, not both"}
@@ -120,11 +133,24 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [learner]
+      allOf:
+        - oneOf: [{required: [learner]}, {required: [detector]}, {required: [predictions]}]
+          description: "needs one of `learner`, `detector` and `predictions`"
+        - not: {required: [learner, task]}
+          description: "a `learner` has its own task, so it takes no `task`"
+      dependentRequired: {detector: [task], predictions: [task]}
       properties:
         learner: {enum: [ripper, svm_rank, tree_kernel]}
+        detector: {$ref: "#/$defs/class_path"}
+        predictions: {type: string, minLength: 1}
+        task: {enum: [classification, ranking]}
+        files: {$ref: "#/$defs/paths"}
+        about: {type: string}
+        datasets: {$ref: "#/$defs/names"}
+        seed: {$ref: "#/$defs/seeds"}
+        length_matched: {type: boolean}
         features: {$ref: "#/$defs/features"}
-        top: {$ref: "#/$defs/limit"}
+        top: {$ref: "#/$defs/limits"}
         settings: {type: object}
 
   controls:
@@ -139,13 +165,14 @@ properties:
         about: {type: string}
         datasets: {$ref: "#/$defs/names"}
         features: {$ref: "#/$defs/features"}
-        top: {$ref: "#/$defs/limit"}
+        top: {$ref: "#/$defs/limits"}
         settings: {type: object}
         language_model: {enum: [clean, leaky]}
         kinds: {$ref: "#/$defs/names"}
-        sample: {$ref: "#/$defs/limit"}
-        max_words: {$ref: "#/$defs/limit"}
+        sample: {$ref: "#/$defs/limits"}
+        max_words: {$ref: "#/$defs/limits"}
         grouped: {type: boolean}
+        length_matched: {type: boolean}
 
   explanations:
     type: array
@@ -189,6 +216,24 @@ properties:
     additionalProperties: false
     required: [corpora, folds]
     properties:
+      detectors:
+        type: object
+        propertyNames:
+          allOf: [{$ref: "#/$defs/name"}, {not: {enum: [retold, pairs]}, description: "that name is taken"}]
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          allOf:
+            - oneOf: [{required: [detector]}, {required: [predictions]}]
+              description: "needs one of `detector` and `predictions`"
+          properties:
+            detector: {$ref: "#/$defs/class_path"}
+            predictions: {type: string, minLength: 1}
+            settings: {type: object}
+            files: {$ref: "#/$defs/paths"}
+            about: {type: string}
+            datasets: {$ref: "#/$defs/names"}
+            seed: {$ref: "#/$defs/seeds"}
       folds: {type: integer, minimum: 2}
       corpora:
         type: object

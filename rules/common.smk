@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -118,7 +119,7 @@ PLANS = {dataset: experiments(config, dataset) for dataset in DATASETS}
 
 
 def one_of(names):
-    return "|".join(sorted(set(names))) or "(?!)"
+    return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"
 
 
 def experiments_of(learner):

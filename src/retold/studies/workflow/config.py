@@ -3,7 +3,6 @@
 import difflib
 import os
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,17 @@ import yaml
 
 from retold.errors import RetoldError
 from retold.files.plain import read_text
+from retold.studies.detectors.sources import find_code
 from retold.studies.workflow import FILES
+from retold.studies.workflow.plans import LEARNERS, variants
 
 Config = dict[str, Any]
 
 # The parts of a study beyond the first paper. Each has a config key, a rule file and records of this name.
 TASKS = ("best", "neighbours", "alignment", "direction", "scan", "check")
+
+# Their files would be those of other steps.
+_RESERVED = {"best", "best_pair", "features", "statistics"}
 
 # For each tool that the config may point at, the files that its folder must hold.
 TOOL_FILES = {
@@ -37,11 +41,48 @@ def load_config(root: Path, overrides: Mapping[str, Any]) -> Config:
         raise RetoldError(f"there is no study config/{study}.yaml; choose one of {', '.join(studies)}")
     config = merge(merge(_read(files["defaults"]), _read(files[study])), {**overrides, "study": study})
     schema = _read(files["schema"])
-    # Lazily, as each check relies on those before it.
-    checks = _invalid(config, schema), _broken_references(config), _bad_plans(config, schema)
-    for problem in chain(*checks, _missing_files(config, root)):
+    for problem in _check_and_complete(config, schema, root):
         raise RetoldError(f"config/{study}.yaml, over config/defaults.yaml: {problem}")
     return config
+
+
+def _check_and_complete(config: Config, schema: Config, root: Path) -> Iterator[str]:
+    """Each problem, lazily, as each check relies on those before it.
+
+    Sets `seeds` to all the seeds and `seed` to the first, and gives each own detector its `learner` and `code`.
+    """
+    unswept = {name: _first_values(config[name]) for name in LEARNERS if isinstance(config.get(name), dict)}
+    yield from _invalid(config | unswept, schema)
+    config["seeds"] = config["seed"] if isinstance(config["seed"], list) else [config["seed"]]
+    config["seed"] = config["seeds"][0]
+    for key, entry in _own_detectors(config).items():
+        entry["learner"] = "detector" if "detector" in entry else "predictions"
+        try:
+            entry |= find_code(entry["detector"], root) if "detector" in entry else {}
+        except RetoldError as error:
+            yield f"`{key}.detector`: {error}"
+    yield from _broken_references(config)
+    yield from _bad_plans(config, schema)
+    yield from _missing_files(config, root)
+
+
+def _first_values(settings: Config) -> Config:
+    return {key: value[0] if isinstance(value, list) and value else value for key, value in settings.items()}
+
+
+def _own_detectors(config: Config) -> dict[str, Config]:
+    """By config key."""
+    entries = {f"experiments.{name}": entry for name, entry in config["experiments"].items()}
+    for name, entry in config.get("alignment", {}).get("detectors", {}).items():
+        entries[f"alignment.detectors.{name}"] = entry
+    return {key: entry for key, entry in entries.items() if "detector" in entry or "predictions" in entry}
+
+
+def _datasets_of(config: Config, key: str) -> list[str]:
+    """Those that a detector could be run on. For an aligner, they are the sets of document pairs."""
+    if key.startswith("alignment."):
+        return [*config["alignment"]["corpora"]["test"], *config["alignment"]["corpora"]["out_of_fold"]]
+    return list(config["datasets"])
 
 
 def merge(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> Config:
@@ -73,7 +114,9 @@ def used_corpora(config: Config) -> list[str]:
         elif inside and isinstance(value, str):
             yield value
 
-    return sorted(set(named([value for key, value in config.items() if key != "corpora"], False)))
+    return sorted(
+        set(named([value for key, value in config.items() if key not in ("corpora", "experiments")], False))
+    )
 
 
 def own_files(config: Config) -> dict[str, str]:
@@ -81,7 +124,16 @@ def own_files(config: Config) -> dict[str, str]:
     named = {f"datasets.{name}.pairs": dataset.get("pairs") for name, dataset in config["datasets"].items()}
     named |= {f"word_lists.{name}": path for name, path in config["word_lists"].items()}
     named["language_model.folder"] = config["language_model"]["folder"]
+    for key, entry in _own_detectors(config).items():
+        for kind in ("code", "files"):
+            named |= {f"{key}.{kind}.{number}": path for number, path in enumerate(entry.get(kind, []))}
+        for dataset in entry.get("datasets", _datasets_of(config, key)) if "predictions" in entry else []:
+            named[f"{key}.predictions, for {dataset}"] = predictions_file(entry, dataset)
     return {key: path for key, path in named.items() if path}
+
+
+def predictions_file(entry: Config, dataset: str) -> str | None:
+    return entry["predictions"].replace("{dataset}", dataset) if "predictions" in entry else None
 
 
 def locate(root: Path, path: str) -> Path:
@@ -90,17 +142,7 @@ def locate(root: Path, path: str) -> Path:
 
 def experiments(config: Config, dataset: str) -> dict[str, Config]:
     """The experiments and controls to run on a dataset, each with all that decides its result."""
-    plans = dict(config["experiments"])
-    for name, control in config["controls"].items():
-        if dataset in control.get("datasets", [dataset]):
-            changes = {
-                key: value for key, value in control.items() if key not in ("like", "about", "datasets")
-            }
-            plans[name] = merge(plans[control["like"]], changes)
-    return {
-        name: merge({"settings": config[plan["learner"]], "seed": config["seed"]}, plan)
-        for name, plan in plans.items()
-    }
+    return {name: variant.plan for name, variant in variants(config, dataset).items()}
 
 
 def _read(path: Path) -> Config:
@@ -144,6 +186,12 @@ def _broken_references(config: Config) -> Iterator[str]:
             yield f"`controls.{name}.like`: there is no experiment `{control['like']}`"
         if name in config["experiments"]:
             yield f"`{name}` is both an experiment and a control"
+    for name in (config["experiments"].keys() | config["controls"].keys()) & _RESERVED:
+        yield f"`{name}` cannot be the name of an experiment or control"
+    for key, entry in _own_detectors(config).items():
+        known = _datasets_of(config, key)
+        for name in set(entry.get("datasets", [])) - set(known):
+            yield f"`{key}.datasets`: there is no `{name}`; choose among {', '.join(known)}"
     if "best" in config and config["folds"] < 3:
         yield "`best` needs at least 3 `folds`, as it nests one cross-validation in another"
     for dataset in config["datasets"].keys() & {"language_model", "study", *TASKS}:
@@ -153,6 +201,8 @@ def _broken_references(config: Config) -> Iterator[str]:
 def _bad_plans(config: Config, schema: Config) -> Iterator[str]:
     for dataset in config["datasets"]:
         for name, plan in experiments(config, dataset).items():
+            if plan["learner"] not in LEARNERS:
+                continue
             settings = schema["properties"][plan["learner"]] | {"$defs": schema["$defs"]}
             yield from _invalid(plan["settings"], settings, name, "settings")
             if plan["learner"] != "tree_kernel" and not plan.get("features"):
