@@ -30,6 +30,15 @@ def with_folds(segments: pd.DataFrame, seed: int) -> pd.DataFrame:
     return segments.assign(fold=fold_of[groups])
 
 
+def mismatched(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Each original beside the rewrite of another in its fold."""
+    order, random = np.arange(len(rows)), np.random.default_rng(seed)
+    for fold in rows["fold"].unique():
+        places = np.flatnonzero((rows["fold"] == fold) & rows["rewritten"] & ~rows["example"])
+        order[places] = random.permutation(places)
+    return rows.iloc[order]
+
+
 def training_rows(segments: pd.DataFrame) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
     """For each fold, the rows to train on and the rows to predict."""
     for fold in np.unique(segments["fold"]):
@@ -53,9 +62,9 @@ def cross_validate(
     return output, models
 
 
-def judge_classes(segments: pd.DataFrame, predicted: NDArray[np.float64]) -> pd.DataFrame:
+def judge_classes(segments: pd.DataFrame, scores: NDArray[np.float64]) -> pd.DataFrame:
     """A row for each segment, with its `score` and whether it was classified `right`."""
-    return segments.assign(score=predicted, right=segments["rewritten"] == (predicted > 0))
+    return segments.assign(score=scores, right=segments["rewritten"] == (scores > 0))
 
 
 def judge_order(segments: pd.DataFrame, scores: NDArray[np.float64]) -> pd.DataFrame:

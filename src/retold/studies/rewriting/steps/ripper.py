@@ -14,18 +14,25 @@ Rule = list[tuple[str, str, float]]
 
 
 def run(
-    *, segments: Path, features: Path, experiment: Experiment, outcomes: Path, model: Path, rules: Path
+    *,
+    segments: Path,
+    features: Path,
+    experiment: Experiment,
+    outcomes: Path,
+    model: Path,
+    rules: Path,
+    final: Path | None = None,
 ) -> Record:
     rows, target = experiment.rows(segments), experiment.settings["target"]
     learner = Ripper(**experiment.settings | {"target": int(CLASSES[target])}, random_state=experiment.seed)
-    predicted, models = validate_on_features(learner, "predict", experiment, features, rows)
+    scores, models = validate_on_features(learner, experiment, features, rows, final)
     learnt = [_named_rules(each) for each in models]
     rules.write_text(
         "\n".join(_readable(fold, each, target) for fold, each in enumerate(learnt, start=1)), "utf-8"
     )
 
     record = conclude(
-        judge_classes(rows, predicted),
+        judge_classes(rows, scores),
         [{"target": target, "rules": each} for each in learnt],
         outcomes,
         model,

@@ -21,7 +21,7 @@ def run(
     table = pd.read_parquet(annotation, filters=[("segment", "in", rows.index.tolist())])
     trees = forest(table, settings["label"])
     matrix = gram(trees, settings["lambda"], settings["mu"], settings["pairing"], threads)
-    predicted, models = cross_validate(KernelSvm(settings["c"]), matrix, rows, "predict")
+    scores, models = cross_validate(KernelSvm(settings["c"]), matrix, rows, "decision_function")
     folds = [
         {
             "segments": rows.index[train[svm.support_]].tolist(),
@@ -30,4 +30,4 @@ def run(
         }
         for svm, (train, _) in zip(models, training_rows(rows), strict=True)
     ]
-    return conclude(judge_classes(rows, predicted), folds, outcomes, model)
+    return conclude(judge_classes(rows, scores), folds, outcomes, model)
