@@ -6,12 +6,13 @@ if "alignment" in config:
         {name: corpus for name, corpus in ALIGNMENT[kind].items() if is_available(corpus)}
         for kind in ("test", "out_of_fold")
     )
-    TAUGHT = [*ALIGNMENT["training"], *FOLDED_SETS.values()]
+    ALIGNMENT_TRAINING = [*ALIGNMENT["training"], *FOLDED_SETS.values()]
     TASK_RECORDS += [f"alignment.{name}" for name in ("training", *TEST_SETS, *FOLDED_SETS)]
+    TASK_RECORDS += [f"alignment.{name}_disjoint" for name in TEST_SETS]
 
     rule alignment_training:
         input:
-            corpora=[corpus_file(name) for name in TAUGHT],
+            corpora=[corpus_file(name) for name in ALIGNMENT_TRAINING],
         output:
             model="data/models/alignment.npz",
             record="records/alignment.training.json",
@@ -22,7 +23,9 @@ if "alignment" in config:
         resources:
             mem_mb=7500,
         params:
-            step=step("alignment.training", names=TAUGHT, study=config["study"], seed=config["seed"]),
+            step=step(
+                "alignment.training", names=ALIGNMENT_TRAINING, study=config["study"], seed=config["seed"]
+            ),
             files=files,
         shell:
             STEP
@@ -61,6 +64,26 @@ if "alignment" in config:
                 "alignment.scores",
                 lambda w: {"name": FOLDED_SETS[w.pairs], "training": ALIGNMENT["training"]},
                 folds=config["alignment"]["folds"],
+                seed=config["seed"],
+            ),
+            files=files,
+
+    # A test set again, by models that have seen none of the documents that they align.
+    use rule alignment_test as alignment_disjoint with:
+        input:
+            corpus=lambda w: corpus_file(TEST_SETS[w.pairs]),
+            background=[corpus_file(name) for name in ALIGNMENT_TRAINING],
+        output:
+            record="records/alignment.{pairs}_disjoint.json",
+        log:
+            "logs/alignment/{pairs}_disjoint.log",
+        resources:
+            mem_mb=5000,
+        params:
+            step=step(
+                "alignment.scores",
+                lambda w: {"name": TEST_SETS[w.pairs], "training": ALIGNMENT_TRAINING},
+                shared_run=config["shared_run"],
                 seed=config["seed"],
             ),
             files=files,

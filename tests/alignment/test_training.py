@@ -84,6 +84,30 @@ def test_no_fold_trains_on_a_document_that_it_aligns(model, pairs, monkeypatch):
     assert len(learnt) == 3
 
 
+def test_disjoint_models_learn_from_no_document_source_or_passage_that_they_align(model, pairs, monkeypatch):
+    test = pairs[:6]
+    overlapping = [
+        *(replace(pair, text=each.text, cases=[]) for pair, each in zip(pairs[6:12], test, strict=True)),
+        *(
+            replace(pair, source=f"Copy. {each.source}")
+            for pair, each in zip(pairs[12:18], test, strict=True)
+        ),
+        *(replace(each, text=f"{each.text} More.", source=f"Other {each.name}.") for each in test),
+    ]
+    learnt = []
+
+    def align_unseen(held, model):
+        assert learnt[-1] and not any(pair in test for pair in learnt[-1])
+        for pair in held:
+            assert not any(pair.text in each.text or pair.source in each.source for each in learnt[-1])
+        return align_pairs(held, model)
+
+    monkeypatch.setattr(validation, "train", lambda pairs, seed: learnt.append(pairs) or model)
+    monkeypatch.setattr(validation, "align_pairs", align_unseen)
+    assert validation.on_disjoint_documents(test, overlapping + pairs[18:30], 12) == align_pairs(test, model)
+    assert len(learnt) == 2
+
+
 def test_the_shipped_model_opens_is_small_and_says_where_it_came_from():
     assert shipped_model().provenance.keys() >= {"data_sha256", "pairs", "seed", "retold"}
     assert SHIPPED.stat().st_size < 300_000

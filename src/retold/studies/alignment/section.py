@@ -22,10 +22,9 @@ def sections(study: Study) -> list[Section]:
         if not record:
             rows.append(dict[str, Cell](Set=name, Pairs="all", Plagdet=NOT_RUN))
             continue
-        groups = dict.fromkeys(
-            key.split(".")[2] for key in record.metrics if key.startswith("retold.groups.")
-        )
-        rows += [{"Set": name} | _row(record.metrics, corpus, group) for group in ("", *groups)]
+        rows += _rows(name, record.metrics, corpus)
+        if disjoint := study.records.get(f"alignment.{name}_disjoint"):
+            rows += _rows(f"{name}, disjoint", disjoint.metrics, corpus)
     intro = (
         f"PAN's macro-averaged measures, with one configuration for all sets. The model is trained on "
         f"{', '.join(corpora['training'])}. Sets that it also learns from "
@@ -33,7 +32,21 @@ def sections(study: Study) -> list[Section]:
         f"{study.config['alignment']['folds']} folds. The winner is the 2015 program of Sanchez-Perez, Gelbukh "
         "and Sidorov; its figures were measured apart from this study."
     )
-    return [Section("Passage alignment", [intro, Table("alignment", rows)])]
+    overlap = (
+        "A test set may share documents with the training set, as nearly every pair of PAN13's does. Its “disjoint” "
+        "rows measure what that is worth. Both sets are halved so that no document lies in both halves, and each "
+        "half of the test set is aligned by a model trained on the other half of the training set, less the pairs "
+        "whose source or reused passages share a run of words with a document to be aligned. Those models have "
+        "under half of the training data, so the rows err on the low side in that respect. The text around the "
+        "reused passages may still recur in both halves."
+    )
+    return [Section("Passage alignment", [intro, overlap, Table("alignment", rows)])]
+
+
+def _rows(label: str, metrics: dict[str, float], corpus: str) -> list[dict[str, Cell]]:
+    """A row for all the pairs, and one for each of the corpus's own groups."""
+    groups = dict.fromkeys(key.split(".")[2] for key in metrics if key.startswith("retold.groups."))
+    return [{"Set": label} | _row(metrics, corpus, group) for group in ("", *groups)]
 
 
 def _row(metrics: dict[str, float], corpus: str, group: str) -> dict[str, Cell]:

@@ -1,37 +1,36 @@
+"""Scores the aligner on a corpus of pairs."""
+
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from retold.alignment.aligner import align_pairs
 from retold.alignment.model import load_model
-from retold.pan.breakdown import Part, report
-from retold.studies.alignment.validation import out_of_fold
+from retold.studies.alignment.measures import measure
+from retold.studies.alignment.validation import on_disjoint_documents, out_of_fold
 from retold.studies.corpora.store import stored_pairs
 from retold.studies.evaluation.nesting import flatten
 from retold.studies.evaluation.record import Record
 
 
 def run(
-    *, corpus: Path, model: Path | None = None, background: Sequence[Path] = (), folds: int = 0, seed: int = 0
+    *,
+    corpus: Path,
+    model: Path | None = None,
+    background: Sequence[Path] = (),
+    folds: int = 0,
+    shared_run: int = 0,
+    seed: int = 0,
 ) -> Record:
-    """With no model, each pair is aligned by one trained on the background and the other folds."""
-    pairs = stored_pairs(corpus)
+    """With no `model`, models are trained on `background`.
+
+    Given `folds`, they also learn from the corpus's other folds. Otherwise they learn only from those pairs of
+    `background` that are unrelated to the documents that they align.
+    """
+    pairs, training = stored_pairs(corpus), [pair for path in background for pair in stored_pairs(path)]
     if model:
         outcomes = align_pairs(pairs, load_model(model))
+    elif folds:
+        outcomes = out_of_fold(pairs, training, folds, seed)
     else:
-        outcomes = out_of_fold(
-            pairs, [pair for path in background for pair in stored_pairs(path)], folds, seed
-        )
-    scored = report(outcomes)
-    groups = {name: _figures(part) for name, part in scored.groups.items()}
-    overall = _figures(scored.overall) | {"micro": asdict(scored.overall.scores.micro), "groups": groups}
-    return Record(flatten({"pairs": len(pairs), "retold": overall}))
-
-
-def _figures(part: Part) -> dict[str, object]:
-    measures = asdict(part.scores.macro) if part.scores.cases else {}
-    return measures | {
-        "cases": part.scores.cases,
-        "clean_pairs": part.clean_pairs,
-        "false_alarms": part.false_alarms,
-    }
+        outcomes = on_disjoint_documents(pairs, training, shared_run, seed)
+    return Record(flatten({"pairs": len(pairs), "retold": measure(outcomes)}))

@@ -1,3 +1,5 @@
+"""Trains the aligner's model."""
+
 from pathlib import Path
 
 from retold.alignment.model import save_model
