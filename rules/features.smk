@@ -7,13 +7,13 @@ rule annotate:
         models=tool(ANNOTATOR),
     output:
         annotation="data/annotation/{dataset}.{shard}.parquet",
-        record="data/annotation/{dataset}.{shard}.json",
     log:
         "logs/annotation/{dataset}.{shard}.log",
     conda:
         "environment.yaml"
     resources:
         mem_mb=2700,
+        gpu=int(ANNOTATOR == "stanza" and config["annotation"].get("gpu", False)),
         runtime=240 if ANNOTATOR == "stanza" else 10,
     params:
         step=annotation_step(entities=False),
@@ -25,7 +25,6 @@ rule annotate:
 rule features:
     input:
         annotation=shards("data/annotation/{dataset}.{shard}.parquet"),
-        annotation_records=shards("data/annotation/{dataset}.{shard}.json"),
         scores=expand("data/scores/{{dataset}}.{{text}}.{order}gram.parquet", order=ORDERS),
         function_words=own(config["word_lists"]["function_words"]),
         stopwords=own(config["word_lists"]["stopwords"]),

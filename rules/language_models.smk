@@ -30,7 +30,7 @@ rule training_text:
             listing=digest(own_text()),
             segments=config["language_model"]["segments"],
             shared_run=config["shared_run"],
-            seed=config["seed"],
+            seed=config["data_seed"],
         ),
         files=files,
     shell:

@@ -34,7 +34,7 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
         conda:
             "environment.yaml"
         params:
-            step=step("neighbours.excerpts", **NEIGHBOURS, seed=config["seed"]),
+            step=step("neighbours.excerpts", **NEIGHBOURS, seed=config["data_seed"]),
             files=files,
         shell:
             STEP
@@ -45,7 +45,6 @@ if NEIGHBOURS and is_available(NEIGHBOURS["corpus"]):
             models=tool(ANNOTATOR),
         output:
             annotation="data/neighbours/annotation.{shard}.parquet",
-            record="data/neighbours/annotation.{shard}.json",
         log:
             "logs/neighbours/annotation.{shard}.log",
         params:

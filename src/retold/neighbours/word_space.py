@@ -15,6 +15,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.learning.weights import read_weights, write_weights
+from retold.text.hashing import GOLDEN_RATIO, SPLITMIX
 from retold.text.words import words
 
 Hashes = NDArray[np.uint64]
@@ -22,7 +23,6 @@ Vectors = NDArray[np.float32]
 
 FORMAT = 1
 _KIND = "a word space"
-_STEP, _MIXER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,8 @@ def _rows(vocabulary: Hashes, hashes: Hashes) -> NDArray[np.intp]:
 @njit(cache=True, nogil=True, inline="always")
 def _index_entry(word: np.uint64, entry: int, dimensions: int) -> tuple[np.int64, int]:
     """The place and value of one of the non-zeros in a word's index vector. Half are 1 and half -1."""
-    word += _STEP * np.uint64(entry + 1)
-    random = ((word ^ (word >> np.uint64(31))) * _MIXER) >> np.uint64(32)
+    word += GOLDEN_RATIO * np.uint64(entry + 1)
+    random = ((word ^ (word >> np.uint64(31))) * SPLITMIX) >> np.uint64(32)
     return np.int64((random * np.uint64(dimensions)) >> np.uint64(32)), 2 * (entry % 2) - 1
 
 

@@ -2,17 +2,23 @@ from pathlib import Path
 
 import pandas as pd
 
-from retold.studies.evaluation.record import Record
 from retold.text.annotation import annotate
 from retold.text.annotators import load_annotator
 
 
 def run(
-    *, segments: Path, models: Path, annotator: str, entities: bool, shard: int, shards: int, annotation: Path
-) -> Record:
+    *,
+    segments: Path,
+    models: Path,
+    annotator: str,
+    entities: bool,
+    shard: int,
+    shards: int,
+    annotation: Path,
+    gpu: bool = False,
+) -> None:
     texts = pd.read_parquet(segments, columns=["text"])["text"]
     # Runs of rows, so that the shards joined in order are the whole table.
     part = texts.iloc[len(texts) * shard // shards : len(texts) * (shard + 1) // shards]
-    table = annotate(part.to_dict(), load_annotator(annotator, models.parent, entities))
+    table = annotate(part.to_dict(), load_annotator(annotator, models.parent, entities, gpu))
     table.to_parquet(annotation, compression="zstd")
-    return Record({"tokens": len(table)})

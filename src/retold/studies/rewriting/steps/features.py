@@ -10,7 +10,6 @@ from retold.text.word_lists import word_list
 def run(
     *,
     annotation: list[Path],
-    annotation_records: list[Path],
     scores: list[Path],
     orders: list[int],
     features: Path,
@@ -22,5 +21,4 @@ def run(
     lists = word_list("function_words", function_words), word_list("stopwords", stopwords)
     extracted = extract(Segments(table, by_order, *lists))
     extracted.to_parquet(features, compression="zstd")
-    annotating = sum(Record.read(path).seconds["total"] for path in annotation_records)
-    return Record({"features": extracted.shape[1], "tokens": len(table)}, seconds={"annotation": annotating})
+    return Record({"features": extracted.shape[1], "tokens": len(table)})
