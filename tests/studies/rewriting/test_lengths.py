@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
+import pytest
 
-from retold.studies.rewriting.lengths import length_matched
+from retold.errors import RetoldError
+from retold.studies.rewriting.lengths import has_mirror_image, length_matched
 
 
 def dataset(lengths, folds):
@@ -11,8 +13,10 @@ def dataset(lengths, folds):
 
 def test_a_pair_is_kept_only_with_its_mirror_image_in_the_same_fold():
     lengths = [(100, 200), (201, 100), (205, 101), (300, 400), (400, 300), (50, 50)]
-    kept = length_matched(dataset(lengths, [0, 0, 0, 0, 1, 2]))
-    assert kept.index.tolist() == [0, 1, 2, 3, 10, 11]
+    table = dataset(lengths, [0, 0, 0, 0, 1, 2])
+    assert np.flatnonzero(has_mirror_image(table)).tolist() == [0, 1, 2, 3, 10, 11]
+    with pytest.raises(RetoldError, match="in some fold no pairs match"):
+        length_matched(table)
 
 
 def test_originals_cut_to_set_lengths_no_longer_stand_out():

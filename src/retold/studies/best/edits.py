@@ -5,10 +5,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from retold.studies.best.grams import Hashes, counts, hashed
+from retold.studies.best.ngrams import Hashes, counts, hashed
+from retold.text.hashing import GOLDEN_RATIO
 
 _LEFT, _RIGHT, _PAIR = (
-    np.uint64(0x9E3779B97F4A7C15),
+    GOLDEN_RATIO,
     np.uint64(0xC2B2AE3D27D4EB4F),
     np.uint64(0x165667B19E3779F9),
 )
@@ -24,8 +25,8 @@ class Edits:
         self._before = np.where(opens, 0, np.roll(self._form, 1)) * _LEFT
         self._after = np.where(np.roll(opens, -1), 0, np.roll(self._form, -1)) * _RIGHT
         self._new = self._counterpart(self._form) < 0
-        self.joined = self._counterpart(self._form + self._before) < 0
-        """Tokens that never follow the same word in the other version."""
+        self.follows_another = self._counterpart(self._form + self._before) < 0
+        """Whether each token never follows the same word in the other version."""
 
     def _counterpart(self, keys: Hashes) -> NDArray[np.intp]:
         """For each token, the first token of the other version with the same key, or -1."""
@@ -33,7 +34,7 @@ class Edits:
         first = np.flatnonzero(~pd.Index(own).duplicated())
         return np.append(first, -1)[pd.Index(own[first]).get_indexer(other)]
 
-    def grams(self) -> csr_array:
+    def ngrams(self) -> csr_array:
         """Each word that the other version lacks: alone, with each neighbour, and with the word in its place."""
         rows, keys = [], []
         for context in (np.zeros_like(self._form), self._before, self._after):
@@ -48,13 +49,13 @@ class Edits:
         return counts(np.concatenate(rows), np.concatenate(keys), self._row[-1] + 1)
 
     def statistics(self, scores: pd.DataFrame) -> pd.DataFrame:
-        """How the language model takes the words, and the joins between words, that only this version has."""
+        """For each segment, the count and the fluency of the words that it adds, replaces or moves."""
         table, known = self._table, scores["order"] > 0
         swapped = self._new & (self._counterpart(self._before + self._after) >= 0)
         parts = {
             "new": self._new,
             "swapped": swapped,
-            "moved": self.joined & ~self._new,
+            "moved": self.follows_another & ~self._new,
             "after new": np.roll(self._new, 1) & (self._before != 0),
         }
         parts |= {
@@ -63,7 +64,7 @@ class Edits:
         repeated = table.assign(form=self._form).duplicated(["segment", "form"], keep=False)
         values = {
             "unknown": ~known,
-            "help": scores["help"] * known,
+            "pmi": scores["pmi"] * known,
             "rarity": scores["rarity"] * known,
             "repeated": repeated,
         }
@@ -72,12 +73,15 @@ class Edits:
             "seen trigram": scores["order"] >= 3,
             "letters": table["word"].str.len(),
         }
+        pair = self._row // 2
+        centred = {
+            name: value - (np.bincount(pair, value) / np.bincount(pair))[pair]
+            for name, value in values.items()
+        }
         columns = {}
         for part, chosen in parts.items():
             count = np.bincount(self._row, chosen)
             columns[f"{part}, count"] = np.log1p(count)
-            for name, value in values.items():  # shrunk toward the mean, as a few edits say little
-                columns[f"{part}, {name}"] = np.bincount(self._row, chosen * (value - value.mean())) / (
-                    count + 3
-                )
+            for name, value in centred.items():  # shrunk toward the pair's mean, as a few edits say little
+                columns[f"{part}, {name}"] = np.bincount(self._row, chosen * value) / (count + 3)
         return pd.DataFrame(columns)

@@ -1,12 +1,12 @@
-"""How a language model takes each token, and statistics of that for each segment."""
+"""Each token's surprisal under a language model, and statistics of that for each segment."""
 
 from pathlib import Path
 
-import kenlm
 import numpy as np
 import pandas as pd
 
 from retold.studies.rewriting.features import GRAMMATICAL, NOUNS
+from retold.studies.rewriting.language_model import load
 
 _CLASSES = {
     "noun": NOUNS,
@@ -19,8 +19,13 @@ _WINDOW = 12
 
 
 def token_scores(table: pd.DataFrame, model: Path) -> pd.DataFrame:
-    """For each token: its surprisal in context and alone, and the length of the longest n-gram that matched."""
-    loaded, form = kenlm.Model(str(model)), table["word"].str.lower()
+    """A row for each token of an annotation table.
+
+    `surprisal` is minus its log probability in context, and `rarity` the same without context. `pmi`, their
+    difference, is its pointwise mutual information with the context, which is low for a word in the wrong place.
+    `order` is the length of the longest n-gram that matched, and 0 for an unknown word.
+    """
+    loaded, form = load(model), table["word"].str.lower()
     lines = form.groupby([table["segment"], table["sentence"]]).agg(" ".join)
     found = [token for line in lines for token in loaded.full_scores(line, eos=False)]
     probability, order, unknown = np.array(found, dtype=np.float32).T
@@ -28,17 +33,17 @@ def token_scores(table: pd.DataFrame, model: Path) -> pd.DataFrame:
     scores = pd.DataFrame(
         {"surprisal": -probability, "rarity": form.map(alone), "order": order * (1 - unknown)}
     )
-    return scores.assign(help=scores["rarity"] - scores["surprisal"])
+    return scores.assign(pmi=scores["rarity"] - scores["surprisal"])
 
 
 def statistics(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """`help` is what the context adds to a word's probability. A word in the wrong place gets none."""
+    """For each segment, means and quantiles of `token_scores`, overall and by word class."""
     segment, known = table["segment"], scores["order"] > 0
     capital, opens = table["word"].str.istitle(), table.groupby(["segment", "sentence"]).cumcount() == 0
     means = {f"order {order}": scores["order"] == order for order in range(6)}
     means |= {f"surprisal above {bound}": scores["surprisal"] > bound for bound in (0.5, 1, 2, 3, 4, 5, 6)}
     means |= {
-        f"help above {bound}": (scores["help"] > bound).where(known) for bound in (-1.5, -1, -0.5, 0, 1, 2, 3)
+        f"pmi above {bound}": (scores["pmi"] > bound).where(known) for bound in (-1.5, -1, -0.5, 0, 1, 2, 3)
     }
     means["unknown lowercase word"] = ~known & table["word"].str.islower()
     means["lowercase opening"] = table["word"].str.islower().where(opens)
@@ -49,15 +54,15 @@ def statistics(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     groups |= {"all": known, "opening": opens, "closing": opens.shift(-1, fill_value=True)}
     for name, members in groups.items():
         chosen = scores.where(members & known)
-        means |= {f"{column}, {name}": chosen[column] for column in ("rarity", "help")}
+        means |= {f"{column}, {name}": chosen[column] for column in ("rarity", "pmi")}
         means[f"unseen bigram, {name}"] = (scores["order"] == 1).where(members & known)
     parts = [
         pd.DataFrame(
             {name: values.astype(np.float32).groupby(segment).mean() for name, values in means.items()}
         )
     ]
-    smooth = scores["help"].groupby(segment).rolling(_WINDOW, min_periods=_WINDOW).mean().droplevel(0)
-    for name, values in {"help": scores["help"], "surprisal": scores["surprisal"], "window": smooth}.items():
+    smooth = scores["pmi"].groupby(segment).rolling(_WINDOW, min_periods=_WINDOW).mean().droplevel(0)
+    for name, values in {"pmi": scores["pmi"], "surprisal": scores["surprisal"], "window": smooth}.items():
         by_segment = values.groupby(segment)
         parts += [by_segment.quantile([0, 0.05, 0.25, 0.5, 0.95]).unstack().add_prefix(f"{name} quantile ")]
         parts += [by_segment.std().rename(f"{name} spread")]

@@ -23,12 +23,15 @@ def train(text: Path, model: Path, order: int, programs: Path, memory: str, scra
         raise RetoldError(f"{text}: KenLM failed to train a {order}-gram model; its output is in the log")
 
 
-def score(model: Path, segments: Mapping[int, list[str]]) -> pd.DataFrame:
-    """For each segment, given as lines: log10 probability and count of its words and of its sentence ends."""
+def load(model: Path) -> kenlm.Model:
     config = kenlm.Config()
     config.show_progress = False
-    loaded = kenlm.Model(str(model), config)
-    rows = {}
+    return kenlm.Model(str(model), config)
+
+
+def score(model: Path, segments: Mapping[int, list[str]]) -> pd.DataFrame:
+    """For each segment, given as lines: log10 probability and count of its words and of its sentence ends."""
+    loaded, rows = load(model), {}
     for segment, lines in segments.items():
         scores = [[probability for probability, _, _ in loaded.full_scores(line)] for line in lines]
         rows[segment] = {

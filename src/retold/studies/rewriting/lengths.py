@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from retold.errors import RetoldError
 from retold.text.normalise import normalise
 
 TOLERANCE = 0.03
@@ -17,7 +18,17 @@ _CANDIDATES = 20
 
 
 def length_matched(segments: pd.DataFrame) -> pd.DataFrame:
-    """The pairs that have a mirror image in their fold, and the paper's examples.
+    """The rows of a table of segments that `has_mirror_image` marks."""
+    matched = segments[has_mirror_image(segments)]
+    if matched.loc[~matched["example"], "fold"].nunique() < segments["fold"].nunique():
+        raise RetoldError(
+            "`length_matched`: the dataset is too small, as in some fold no pairs match in length"
+        )
+    return matched
+
+
+def has_mirror_image(segments: pd.DataFrame) -> NDArray[np.bool_]:
+    """Marks both segments of the pairs that have a mirror image in their fold, and of the paper's examples.
 
     A pair whose original has a characters and whose rewrite has b is kept together with one whose original has b
     and whose rewrite has a. Originals and rewrites then have the same lengths, and the shorter text of a pair is
@@ -32,7 +43,7 @@ def length_matched(segments: pd.DataFrame) -> pd.DataFrame:
         longer, shorter = np.flatnonzero(inside & (growth > 0)), np.flatnonzero(inside & (growth < 0))
         for one, other in _closest_first(lengths[longer], lengths[shorter, ::-1]).items():
             kept[[longer[one], shorter[other]]] = True
-    return segments[kept.repeat(2)]
+    return kept.repeat(2)
 
 
 def _closest_first(points: NDArray[np.float64], others: NDArray[np.float64]) -> dict[int, int]:
