@@ -41,7 +41,7 @@ rule generate_corpus:
     conda:
         "environment.yaml"
     params:
-        step=step("corpora.generate", lambda w: config["corpora"][w.corpus], seed=config["seed"]),
+        step=step("corpora.generate", lambda w: config["corpora"][w.corpus], seed=config["data_seed"]),
         files=files,
     shell:
         STEP
@@ -62,7 +62,7 @@ rule dataset:
             "rewriting.dataset",
             lambda w: {"name": w.dataset, "dataset": config["datasets"][w.dataset]},
             folds=config["folds"],
-            seed=config["seed"],
+            seed=config["data_seed"],
             shared_run=config["shared_run"],
         ),
         files=files,

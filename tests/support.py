@@ -4,27 +4,37 @@ import hashlib
 import socket
 import threading
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from retold.text.annotation import Token
 
 
 @contextmanager
-def serve(folder, failures=0):
-    """Serve a folder on loopback, refusing the first requests. Yields the address and the paths asked for."""
-    asked = []
+def serve(folder, answers=(), ranges=True):
+    """Serve a folder on loopback. Yields the address, and a list of the requests with `path` and `headers`.
 
-    class Handler(SimpleHTTPRequestHandler):
+    `answers` are for the first requests: a status with which to refuse, or `cut` to hang up halfway.
+    """
+    asked, answers = [], iter(answers)
+
+    class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            asked.append(self.path)
-            return self.send_error(503) if len(asked) <= failures else super().do_GET()
+            asked.append(self)
+            path, answer = folder / self.path[1:], next(answers, None)
+            start = ranges * int(self.headers.get("Range", "bytes=0-")[6:-1])
+            body = path.read_bytes()[start:] if path.exists() else b""
+            status = (206 if start else 200) if body else (416 if path.exists() else 404)
+            self.send_response(answer if isinstance(answer, int) else status)
+            self.send_header("Content-Length", len(body))
+            self.send_header("Retry-After", 7)
+            self.end_headers()
+            self.wfile.write(body[: len(body) // 2] if answer == "cut" else body)
 
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", asked
         finally:

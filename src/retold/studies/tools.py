@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from backports import tarfile  # Python's own has no `filter` before 3.11.4
 from filelock import FileLock
 
 from retold.errors import RetoldError
@@ -65,7 +66,8 @@ def _build_kenlm(folder: Path) -> None:
         call(
             sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary=kenlm", requirement, "-d", name
         )
-        shutil.unpack_archive(scratch / f"{KENLM}.tar.gz", scratch, filter="data")
+        with tarfile.open(scratch / f"{KENLM}.tar.gz") as sources:
+            sources.extractall(scratch, filter="data")
         options = {
             "CMAKE_BUILD_TYPE": "Release",
             "CMAKE_PREFIX_PATH": prefix,

@@ -1,7 +1,9 @@
 import io
+import random
 import shutil
 import tarfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import checksums, free_port, serve
@@ -9,6 +11,7 @@ from support import checksums, free_port, serve
 from retold.errors import RetoldError
 from retold.studies import tools
 from retold.studies.corpora.archives import obtain, unpack
+from retold.studies.corpora.steps import fetch
 
 
 @pytest.fixture
@@ -26,19 +29,60 @@ def archive(tmp_path, monkeypatch):
     return path
 
 
-def test_a_download_is_retried_kept_and_unpacked(archive, tmp_path):
-    with serve(archive.parent, failures=2) as (url, asked):
+def test_a_download_names_itself_waits_as_asked_and_is_kept(archive, tmp_path, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    with serve(archive.parent, [429, 503]) as (url, asked):
         corpus = {"url": url, "files": checksums(archive)}
         unpack(obtain(corpus), tmp_path / "out")
         obtain(corpus)
-    assert len(asked) == 3
+    assert [request.headers["User-Agent"].partition("/")[0] for request in asked] == ["Retold"] * 3
+    assert pauses == [7, 7]
     assert (tmp_path / "out/inner/deep/a.txt").read_text() == "text"
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_download_that_was_cut_off_resumes_in_the_same_run_and_the_next(archive, ranges):
+    archive.write_bytes(random.Random(0).randbytes(1000))
+    with serve(archive.parent, ["cut", "cut", 403], ranges) as (url, asked):
+        corpus = {"url": url, "files": checksums(archive)}
+        with pytest.raises(RetoldError, match=r"could not download \(HTTP 403\)"):
+            obtain(corpus)
+        assert obtain(corpus)[0].read_bytes() == archive.read_bytes()
+    later = "bytes=750-" if ranges else "bytes=500-"
+    assert [request.headers["Range"] for request in asked] == [None, "bytes=500-", later, later]
+
+
+def test_a_download_that_was_stopped_after_its_last_byte_is_finished(archive):
+    with serve(archive.parent) as (url, _):
+        corpus = {"url": url, "files": checksums(archive)}
+        [path] = obtain(corpus)
+        path.rename(f"{path}.partial")
+        assert obtain(corpus)[0].read_bytes() == archive.read_bytes()
+
+
+def test_jobs_that_want_one_file_fetch_it_once(archive):
+    with serve(archive.parent) as (url, asked), ThreadPoolExecutor(4) as jobs:
+        found = list(jobs.map(obtain, [{"url": url, "files": checksums(archive)}] * 4))
+    assert len(asked) == 1 and all(path.read_bytes() == archive.read_bytes() for [path] in found)
+
+
+def test_an_archive_must_hold_the_expected_documents(archive, tmp_path, monkeypatch):
+    with zipfile.ZipFile(archive, "w") as file:
+        for name in ("metadata", "original", "paraphrase"):
+            file.writestr(f"1-{name}.txt", "WorkerId: W\nParaphrase: Yes")
+    monkeypatch.setenv("RETOLD_MIRROR", str(archive.parent))
+    monkeypatch.chdir(tmp_path)
+    source = {"format": "webis-cpc", "files": checksums(archive), "holds": {"source": 1, "cases": 1}}
+    fetch.run(source=source, corpus=tmp_path / "corpus")
+    with pytest.raises(RetoldError, match=r"corpus\.zip: does not hold .* \(cases: 1, not 2\)"):
+        fetch.run(source=source | {"holds": {"source": 1, "cases": 2}}, corpus=tmp_path / "corpus")
 
 
 def test_a_download_with_a_bad_checksum_is_not_kept(archive, tmp_path):
     with serve(archive.parent) as (url, _), pytest.raises(RetoldError, match=r"corpus\.zip: bad checksum"):
         obtain({"url": url, "files": {"corpus.zip": "md5:" + "0" * 32}})
-    assert not list((tmp_path / "cache").rglob("*.zip"))
+    assert not list((tmp_path / "cache").rglob("*.zip")) + list((tmp_path / "cache").rglob("*.partial"))
 
 
 def test_an_unreachable_download_points_to_the_mirror(archive):

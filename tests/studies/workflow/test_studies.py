@@ -61,7 +61,7 @@ def test_the_paper_study_runs_from_a_download_with_stanza(rerun, archive, spacy_
         )
         rerun.commit()
         rerun.run("retold", "reproduce", "--study", "paper")
-    assert asked == ["/pan.zip"]
+    assert [request.path for request in asked] == ["/pan.zip"]
     metrics = rerun.metrics("paper")
     assert (metrics["datasets.simulated.pairs"], metrics["datasets.artificial.pairs"]) == (9, 20)
     assert metrics["ranking.simulated.svm_rank.accuracy"] == 0  # each pair is two equal texts, so all tie

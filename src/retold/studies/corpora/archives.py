@@ -4,20 +4,18 @@ import os
 import re
 import shutil
 import subprocess
-import tarfile
 import zipfile
 from collections.abc import Mapping
 from lzma import LZMAError
 from pathlib import Path
 from typing import Any
 
-import pooch
-import requests
+from backports import tarfile  # Python's own cannot confine an archive to its folder before 3.11.4
 
 from retold.errors import RetoldError
 from retold.studies import tools
+from retold.studies.corpora.download import download, mismatch
 
-_RETRIES = 3
 _LATER_VOLUME = re.compile(r"\.part0*(?!1\.)[1-9]\d*\.rar$")
 
 
@@ -33,42 +31,23 @@ def mirrored(corpus: Mapping[str, Any]) -> dict[Path, str]:
 
 
 def obtain(corpus: Mapping[str, Any]) -> list[Path]:
-    """The corpus's archives, verified."""
+    """The corpus's archives, from the mirror or else downloaded, with their checksums verified."""
     if found := mirrored(corpus):
         for path, checksum in found.items():
-            _verify(path, checksum)
+            if (
+                problem := mismatch(path, checksum)
+                if path.exists()
+                else "this volume of the archive is missing"
+            ):
+                raise RetoldError(f"{path}: {problem}")
         return list(found)
     if "url" not in corpus:
         names = ", ".join(corpus.get("repack") or corpus.get("files", {}))
         raise RetoldError(f"{names}: has no download, and is not in the folder that RETOLD_MIRROR names")
-    return _download(corpus["url"], corpus["files"])
-
-
-def _verify(path: Path, checksum: str) -> None:
-    if not path.exists():
-        raise RetoldError(f"{path}: this volume of the archive is missing")
-    algorithm, expected = checksum.split(":")
-    if (actual := pooch.file_hash(str(path), algorithm)) != expected:
-        raise RetoldError(f"{path}: bad checksum: {algorithm} is {actual}, the config expects {expected}")
-
-
-def _download(url: str, files: Mapping[str, str]) -> list[Path]:
-    store = pooch.create(
-        tools.cache() / "downloads", url.rstrip("/") + "/", registry=dict(files), retry_if_failed=_RETRIES
-    )
-    paths = []
-    for name in files:
-        try:
-            paths.append(Path(store.fetch(name, progressbar=True)))
-        except requests.RequestException as error:
-            cause = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
-            raise RetoldError(
-                f"{store.get_url(name)}: could not download ({cause}). "
-                "Try again, or put the file in a folder and name that in RETOLD_MIRROR."
-            ) from error
-        except ValueError as error:
-            raise RetoldError(f"{store.get_url(name)}: bad checksum: {error}") from error
-    return paths
+    folder = tools.cache() / "downloads"
+    for name, checksum in corpus["files"].items():
+        download(f"{corpus['url'].rstrip('/')}/{name}", folder / name, checksum)
+    return [folder / name for name in corpus["files"]]
 
 
 def unpack(archives: list[Path], folder: Path, seven_zip: Path | None = None) -> None:
@@ -85,7 +64,11 @@ def unpack(archives: list[Path], folder: Path, seven_zip: Path | None = None) ->
 
 def _unpack_plain(archive: Path, folder: Path) -> None:
     try:
-        shutil.unpack_archive(archive, folder, filter=None if archive.suffix == ".zip" else "data")
+        if archive.suffix == ".zip":
+            shutil.unpack_archive(archive, folder)
+        else:
+            with tarfile.open(archive) as file:
+                file.extractall(folder, filter="data")
     except (shutil.ReadError, tarfile.TarError, zipfile.BadZipFile, LZMAError, EOFError) as error:
         raise RetoldError(f"{archive}: cannot be unpacked ({error})") from error
 

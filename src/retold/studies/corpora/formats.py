@@ -7,7 +7,7 @@ from typing import Any
 from retold.errors import RetoldError
 from retold.pan.pairs import read_pairs
 from retold.studies.corpora import modern, pan_pc, short_answers, webis
-from retold.studies.corpora.store import store_pairs, write_corpus
+from retold.studies.corpora.store import contents, store_pairs, write_corpus
 
 
 def convert(source: Mapping[str, Any], folder: Path, corpus: Path) -> None:
@@ -26,6 +26,18 @@ def convert(source: Mapping[str, Any], folder: Path, corpus: Path) -> None:
         case "pan-pairs":
             documents, truth = source["folder"], source.get("truth") or source["folder"]
             store_pairs(corpus, read_pairs(_innermost(folder, documents), _innermost(folder, truth)))
+
+
+def check_contents(corpus: Path, expected: Mapping[str, int]) -> None:
+    """A checksum does not show that a download and a repack, in their own layouts, give the same documents."""
+    found = contents(corpus)
+    if wrong := [
+        f"{name}: {found.get(name, 0)}, not {n}" for name, n in expected.items() if found.get(name, 0) != n
+    ]:
+        raise RetoldError(
+            f"does not hold the documents that the study expects ({'; '.join(wrong)}). "
+            "If you mean to use others, set the corpus's `holds` to null in the config."
+        )
 
 
 def _innermost(root: Path, name: str) -> Path:

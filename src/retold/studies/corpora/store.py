@@ -5,6 +5,7 @@ as a corpus may not fit in memory.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -77,6 +78,19 @@ def read_documents(path: Path) -> Iterator[Document]:
 def read_cases(path: Path) -> list[Case]:
     """Of a corpus of documents or of pairs, without reading its texts."""
     return [case for row in read_rows(path, _Cases) for case in row.cases]
+
+
+@dataclass(frozen=True)
+class _Role:
+    role: str
+
+
+def contents(path: Path) -> dict[str, int]:
+    """How many `cases` a corpus has, and how many `pairs`, or else `source` and `suspicious` documents."""
+    with pq.ParquetFile(path) as file:
+        has_roles, rows = "role" in file.schema_arrow.names, file.metadata.num_rows
+    counts = Counter(row.role for row in read_rows(path, _Role)) if has_roles else {"pairs": rows}
+    return {**counts, "cases": len(read_cases(path))}
 
 
 def store_pairs(path: Path, pairs: Iterable[Pair]) -> None:

@@ -1,3 +1,5 @@
+"""Makes and stores the demo's corpus."""
+
 from pathlib import Path
 
 from retold.studies.corpora import pan_pc

@@ -1,3 +1,5 @@
+"""Copies the models that a study trained into the package."""
+
 import shutil
 from pathlib import Path
 

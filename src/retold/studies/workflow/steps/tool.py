@@ -1,3 +1,5 @@
+"""Gets a program or a model into the cache."""
+
 from retold.studies import tools
 
 
