@@ -19,6 +19,7 @@ language_model:
 annotation:
   annotator: spacy   # or stanza
   shards: 8          # jobs for each dataset
+  gpu: false         # true runs Stanza on a GPU, which each of its jobs then asks for
 
 # Files of words, in place of the package's lists.
 word_lists:

@@ -82,6 +82,7 @@ properties:
     properties:
       annotator: {enum: [spacy, stanza]}
       shards: {$ref: "#/$defs/count"}
+      gpu: {type: boolean}
 
   word_lists:
     type: object
@@ -350,6 +351,7 @@ properties:
         format: {enum: [generated, pan-pc, pan-pc-intrinsic, webis-cpc, pan-pairs, short-answers, modern-reuse]}
         folder: {type: string}
         truth: {type: string}
+        holds: {type: object, additionalProperties: {type: integer, minimum: 0}}
         url: {type: string, pattern: "^https?://"}
         files: {$ref: "#/$defs/checksums"}
         repack: {$ref: "#/$defs/checksums"}

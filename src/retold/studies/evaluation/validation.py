@@ -97,4 +97,4 @@ def measure(judged: pd.DataFrame) -> Record:
 def save_outcomes(judged: pd.DataFrame, path: Path) -> None:
     """Each counted item's score, under its segment's number and without its text. `retold compare` reads these."""
     columns = ["pair", "rewritten", "kind", "words", "group", "fold", "score", "right"]
-    judged.loc[~judged["example"], columns].to_parquet(path)
+    judged.loc[~judged["example"], columns].round({"score": 6}).to_parquet(path)

@@ -22,6 +22,7 @@ from retold.errors import RetoldError
 from retold.studies.evaluation.record import file_hash
 from retold.studies.workflow import step_module
 from retold.studies.workflow.provenance import provenance
+from retold.studies.workflow.repeats import keep_if_repeated
 
 
 def _run(step: dict[str, Any], files: dict[str, Any]) -> None:
@@ -42,6 +43,7 @@ def _run(step: dict[str, Any], files: dict[str, Any]) -> None:
             str(path): file_hash(path) for path in written if path.is_relative_to("data") and path.is_file()
         }
         record.write(Path(files["output"]["record"]))
+        keep_if_repeated(Path(files["output"]["record"]))
 
 
 def _cost(step: str, seconds: float) -> str:
