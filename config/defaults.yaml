@@ -88,6 +88,7 @@ word_space:
 
 # `files` are fetched from `url`. The folder in RETOLD_MIRROR may hold them, or a `repack`, instead.
 # A corpus with no `url` is optional. `select` makes the download and the repack give the same documents.
+# `holds` counts what they must then give: source and suspicious documents, or pairs, and cases.
 corpora:
   generated:
     format: generated
@@ -100,6 +101,7 @@ corpora:
       Webis-CPC-11.zip: sha256:38e2aa8a99fb88f3e198e5ffdc7dc5086f4ad8476b4167ba5a15826bb872f261
     repack:
       webis-cpc-11.tar.xz: sha256:40dda233c191240eaf919bbe1e11d08c0b90eb5b545b968190e11fc26c389015
+    holds: {source: 7859, suspicious: 7859, cases: 7859}
   pan-pc-09:
     format: pan-pc
     url: https://zenodo.org/records/3250083/files
@@ -111,6 +113,7 @@ corpora:
       pan-pc-09-part.tar.xz: sha256:cf08bfe86e8f09a61a16dc9b30c318d1e1f09634c8790391864f35af7f76df67
     # Sources 1-2000; suspicious documents 1-200, and those up to 1500 that reuse one of these sources.
     select: {sources: 2000, suspicious: 200, reusing: 1500}
+    holds: {source: 2000, suspicious: 582, cases: 6329}
   pan-pc-10:
     format: pan-pc
     url: https://zenodo.org/records/3250123/files
@@ -126,10 +129,12 @@ corpora:
     repack:
       pan-pc-11-part.tar.xz: sha256:a6173d86bcdd3024cc11bc8bfb138ec9aa50fc02a147777c1ae7fd7eeff428cb
     select: {sources: 400, suspicious: 10}
+    holds: {source: 400, suspicious: 10, cases: 13}
   pan-pc-11-intrinsic:
     <<: *pan-pc-11
     format: pan-pc-intrinsic
     select: {suspicious: 5}
+    holds: {suspicious: 5, cases: 7}
   pan13-training: &pan13
     format: pan-pairs
     folder: pan13-text-alignment-training-corpus-2013-01-21
@@ -138,9 +143,11 @@ corpora:
       pan13-text-alignment-test-and-training.zip: md5:fec7fca7a82193a97fbb97cde7781b63
     repack:
       pan13-text-alignment.tar.xz: sha256:d21489435761488b19d34257de691e733974c49367aa7034a2c49de885ec6f26
+    holds: {pairs: 5185, cases: 4007}
   pan13-test:
     <<: *pan13
     folder: pan13-text-alignment-test-corpus2-2013-01-21
+    holds: {pairs: 5185, cases: 4042}
   pan25:
     format: pan-pairs
     folder: 00_spot_check
