@@ -35,7 +35,10 @@ from retold.studies.workflow.config import TOOL_FILES
 from retold.studies.workflow.config import experiments
 from retold.studies.workflow.config import load_config
 from retold.studies.workflow.config import locate
+from retold.studies.workflow.config import predictions_file
 from retold.studies.workflow.config import used_corpora
+from retold.studies.workflow.plans import aligners
+from retold.studies.detectors.sources import contents_hash
 from retold.studies.workflow.fingerprint import code_hash
 
 # A cluster's job reads this file again, and may start in the study's folder.
@@ -122,9 +125,13 @@ def one_of(names):
     return "|".join(map(re.escape, sorted(set(names)))) or "(?!)"
 
 
-def experiments_of(learner):
+def experiments_of(*learners, among=None):
+    """`among` is `experiments` or `controls`, for only those."""
     return one_of(
-        name for plans in PLANS.values() for name, plan in plans.items() if plan["learner"] == learner
+        name
+        for plans in PLANS.values()
+        for name, plan in plans.items()
+        if plan["learner"] in learners and (not among or name.partition("@")[0] in config[among])
     )
 
 
@@ -135,6 +142,18 @@ def plan(wildcards):
 def experiment_features(wildcards):
     text = plan(wildcards)["experiment"].get("language_model", "clean")
     return f"data/features/{wildcards.dataset}.{text}.parquet"
+
+
+def own_detector(plan, dataset):
+    """The settings of a researcher's detector. They change with the contents of its code and files."""
+    predictions = predictions_file(plan, dataset)
+    paths = [*plan.get("code", []), *plan.get("files", []), *filter(None, [predictions])]
+    contents = contents_hash(locate(ROOT, path) for path in paths)
+    return {"experiment": plan, "root": own("."), "predictions": own(predictions) or None, "contents": contents}
+
+
+def own_code(plan):
+    return [own(path) for path in plan.get("code", [])]
 
 
 def for_each_experiment(pattern):
@@ -182,8 +201,8 @@ def study_records():
 
 
 def study_results():
-    """The models are asked for too, or a clone with committed results but no data would count as done."""
-    return ["records/study.json", *for_each_experiment("data/models/{dataset}.{experiment}.json")]
+    """The outcomes are asked for too, or a clone with committed results but no data would count as done."""
+    return ["records/study.json", *for_each_experiment("data/outcomes/{dataset}.{experiment}.parquet")]
 
 
 def logged_marker():

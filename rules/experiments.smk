@@ -8,12 +8,13 @@ rule ripper:
     output:
         outcomes="data/outcomes/{dataset}.{experiment}.parquet",
         model="data/models/{dataset}.{experiment}.json",
+        final="data/models/{dataset}.{experiment}.joblib",
         rules="rules/{dataset}.{experiment}.txt",
         record="records/{dataset}.{experiment}.json",
     log:
         "logs/experiments/{dataset}.{experiment}.log",
     wildcard_constraints:
-        experiment=experiments_of("ripper"),
+        experiment=experiments_of("ripper", among="experiments"),
     conda:
         "environment.yaml"
     params:
@@ -23,6 +24,17 @@ rule ripper:
         STEP
 
 
+# Controls need no final fit.
+use rule ripper as ripper_control with:
+    output:
+        outcomes="data/outcomes/{dataset}.{experiment}.parquet",
+        model="data/models/{dataset}.{experiment}.json",
+        rules="rules/{dataset}.{experiment}.txt",
+        record="records/{dataset}.{experiment}.json",
+    wildcard_constraints:
+        experiment=experiments_of("ripper", among="controls"),
+
+
 rule svm_rank:
     input:
         segments="data/datasets/{dataset}.parquet",
@@ -30,11 +42,12 @@ rule svm_rank:
     output:
         outcomes="data/outcomes/{dataset}.{experiment}.parquet",
         model="data/models/{dataset}.{experiment}.json",
+        final="data/models/{dataset}.{experiment}.joblib",
         record="records/{dataset}.{experiment}.json",
     log:
         "logs/experiments/{dataset}.{experiment}.log",
     wildcard_constraints:
-        experiment=experiments_of("svm_rank"),
+        experiment=experiments_of("svm_rank", among="experiments"),
     conda:
         "environment.yaml"
     params:
@@ -42,6 +55,15 @@ rule svm_rank:
         files=files,
     shell:
         STEP
+
+
+use rule svm_rank as svm_rank_control with:
+    output:
+        outcomes="data/outcomes/{dataset}.{experiment}.parquet",
+        model="data/models/{dataset}.{experiment}.json",
+        record="records/{dataset}.{experiment}.json",
+    wildcard_constraints:
+        experiment=experiments_of("svm_rank", among="controls"),
 
 
 rule tree_kernel:
@@ -67,3 +89,95 @@ rule tree_kernel:
         files=files,
     shell:
         STEP
+
+
+rule own_detector:
+    input:
+        segments="data/datasets/{dataset}.parquet",
+        features=lambda w: experiment_features(w) if "features" in PLANS[w.dataset][w.experiment] else [],
+        code=lambda w: own_code(PLANS[w.dataset][w.experiment]),
+    output:
+        outcomes="data/outcomes/{dataset}.{experiment}.parquet",
+        record="records/{dataset}.{experiment}.json",
+    log:
+        "logs/experiments/{dataset}.{experiment}.log",
+    wildcard_constraints:
+        experiment=experiments_of("detector", "predictions"),
+    conda:
+        "environment.yaml"
+    params:
+        step=step("detectors.texts", lambda w: own_detector(PLANS[w.dataset][w.experiment], w.dataset)),
+        files=files,
+    shell:
+        STEP
+
+
+if ALIGNERS := aligners(config):
+    ALIGNER_CORPORA = config["alignment"]["corpora"]
+    ALIGNER_SETS = {
+        name: corpus
+        for name, corpus in (ALIGNER_CORPORA["test"] | ALIGNER_CORPORA["out_of_fold"]).items()
+        if is_available(corpus)
+    }
+    TASK_RECORDS += [
+        f"alignment.{pairs}.{name}"
+        for name, variant in ALIGNERS.items()
+        for pairs in ALIGNER_SETS
+        if pairs in config["alignment"]["detectors"][variant.entry].get("datasets", [pairs])
+    ]
+
+    def aligner_background(wildcards):
+        """What Retold's own aligner learns from, but for the set itself."""
+        if "detector" not in ALIGNERS[wildcards.aligner].plan:
+            return []
+        folded = [ALIGNER_SETS[name] for name in ALIGNER_CORPORA["out_of_fold"] if name in ALIGNER_SETS]
+        names = ALIGNER_CORPORA["training"] + folded * (wildcards.pairs in ALIGNER_CORPORA["test"])
+        return [corpus_file(name) for name in names]
+
+    def aligner_settings(wildcards):
+        folds = None if wildcards.pairs in ALIGNER_CORPORA["test"] else config["alignment"]["folds"]
+        settings = own_detector(ALIGNERS[wildcards.aligner].plan, wildcards.pairs)
+        return settings | {"name": ALIGNER_SETS[wildcards.pairs], "folds": folds}
+
+    rule own_aligner:
+        input:
+            corpus=lambda w: corpus_file(ALIGNER_SETS[w.pairs]),
+            background=aligner_background,
+            code=lambda w: own_code(ALIGNERS[w.aligner].plan),
+        output:
+            outcomes="data/outcomes/alignment.{pairs}.{aligner}.parquet",
+            record="records/alignment.{pairs}.{aligner}.json",
+        log:
+            "logs/alignment/{pairs}.{aligner}.log",
+        wildcard_constraints:
+            pairs=one_of(ALIGNER_SETS),
+            aligner=one_of(ALIGNERS),
+        conda:
+            "environment.yaml"
+        params:
+            step=step("detectors.alignment", aligner_settings),
+            files=files,
+        shell:
+            STEP
+
+
+rule dataset_items:
+    input:
+        segments="data/datasets/{dataset}.parquet",
+    output:
+        listing="data/items/{dataset}.{task}.jsonl",
+    log:
+        "logs/items/{dataset}.{task}.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=step("detectors.items", lambda w: {"task": w.task}, seed=config["seed"]),
+        files=files,
+    shell:
+        STEP
+
+
+rule items:
+    """Each dataset's items and folds, for a detector that runs elsewhere."""
+    input:
+        expand("data/items/{dataset}.{task}.jsonl", dataset=DATASETS, task=["classification", "ranking"]),

@@ -1,14 +1,16 @@
 """Finds the code of a detector without running it, so that the workflow can rerun it when that changes."""
 
 import ast
+import hashlib
 import importlib.metadata
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from retold.errors import RetoldError
+from retold.studies.evaluation.record import file_hash
 
 
 def split_path(class_path: str) -> tuple[str, str]:
@@ -29,6 +31,16 @@ def find_code(class_path: str, root: Path) -> dict[str, Any]:
     raise RetoldError(
         f"there is no file {module.replace('.', '/')}.py, and no installed package has `{module}`"
     )
+
+
+def contents_hash(paths: Iterable[Path]) -> str:
+    """Of files, and of every file below folders. Their times will not do: a copied file may keep an old one."""
+    digest = hashlib.sha256()
+    for path in paths:
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                digest.update(os.fsencode(file.relative_to(path)) + file_hash(file).encode())
+    return digest.hexdigest()[:16]
 
 
 def _file(folder: Path, module: list[str]) -> Path | None:
