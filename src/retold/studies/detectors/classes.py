@@ -57,7 +57,9 @@ def held_out_scores(
     texts = list(asked["text"] if "text" in asked else zip(asked["first"], asked["second"], strict=True))
 
     def inputs(rows: NDArray[np.intp]) -> Any:
-        return [texts[row] for row in rows] if features is None else features.iloc[rows].reset_index(drop=True)
+        return (
+            [texts[row] for row in rows] if features is None else features.iloc[rows].reset_index(drop=True)
+        )
 
     scores, random = np.zeros(len(asked)), np.random.default_rng(seed)
     for parts in training_rows(asked):
@@ -79,7 +81,9 @@ def _scores(detector: Any, inputs: Any) -> NDArray[np.float64]:
     if output.shape != (len(inputs),) or output.dtype.kind not in "biuf" or not np.isfinite(output).all():
         raise RetoldError(f"{name}.{method} must give one finite number for each of its {len(inputs)} items")
     if method != "decision_function" and not ((output >= 0) & (output <= 1)).all():
-        raise RetoldError(f"{name}.{method} must give numbers from 0 to 1; other scores go in decision_function")
+        raise RetoldError(
+            f"{name}.{method} must give numbers from 0 to 1; other scores go in decision_function"
+        )
     return output.astype(float) - (0 if method == "decision_function" else 0.5)
 
 

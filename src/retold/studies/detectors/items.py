@@ -17,9 +17,13 @@ def items(segments: pd.DataFrame, task: str) -> pd.DataFrame:
     A segment has its `text`, and is labelled 1 if it is a rewrite. A pair has a `first` and a `second` text, and is
     labelled 1 if the second is the rewrite. The texts have lost their layout, as they have for every learner.
     """
-    texts = pd.Series([" ".join(map(detokenise, sentences(text))) for text in segments["text"]], segments.index)
+    texts = pd.Series(
+        [" ".join(map(detokenise, sentences(text))) for text in segments["text"]], segments.index
+    )
     if task == "classification":
-        return segments.assign(id=_ids("s", segments["text"]), label=segments["rewritten"].astype(int), text=texts)
+        return segments.assign(
+            id=_ids("s", segments["text"]), label=segments["rewritten"].astype(int), text=texts
+        )
     given, pairs = segments["text"].to_numpy(), segments.iloc[0::2].drop(columns="text")
     ids = _ids("p", pd.Series(given[0::2] + "\0" + given[1::2], pairs.index))
     in_order = np.array([_digest(each)[0] < "8" for each in ids])

@@ -68,7 +68,12 @@ def read_detections(path: Path, pairs: Sequence[Pair]) -> list[list[Case]]:
     for file in files:
         for case in read_annotation(file, DETECTED + TRUTH).cases:
             passage, source = case.passage, case.source or Span("", 0, 0)
-            add(passage.document, source.document, [passage.start, passage.end, source.start, source.end], str(file))
+            add(
+                passage.document,
+                source.document,
+                [passage.start, passage.end, source.start, source.end],
+                str(file),
+            )
     return found
 
 
@@ -79,7 +84,9 @@ def detection(pair: Pair, offsets: Any, where: str) -> Case:
         raise RetoldError(f"{where}: a detection is four whole numbers from 0 up, {', '.join(SPAN_FIELDS)}")
     start, end, source_start, source_end = map(int, values)
     if start > end or source_start > source_end:
-        raise RetoldError(f"{where}: a detection in {pair.name} ends before it starts; give ends, not lengths")
+        raise RetoldError(
+            f"{where}: a detection in {pair.name} ends before it starts; give ends, not lengths"
+        )
     return Case(Span(pair.name, start, end), Span(pair.source_name, source_start, source_end))
 
 

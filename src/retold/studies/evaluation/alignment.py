@@ -5,23 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from retold.learning.bootstrap import Estimate, bounded, estimate
-from retold.learning.folds import assign_folds, connected_groups
 from retold.pan.breakdown import Part, report
 from retold.pan.pairs import Outcome, Pair
 from retold.pan.tally import Tally, plagdet_of_sums, tally
 from retold.studies.evaluation.intervals import ratio
 from retold.studies.evaluation.nesting import flatten
-
-
-def pair_folds(pairs: Sequence[Pair], folds: int, seed: int) -> NDArray[np.intp]:
-    """Pairs that share a text or a source stay in one fold."""
-    groups = connected_groups(len(pairs), [[pair.text for pair in pairs], [pair.source for pair in pairs]])
-    return assign_folds(groups, folds, seed)
 
 
 def measure_alignment(pairs: Sequence[Pair], outcomes: Sequence[Outcome], path: Path) -> dict[str, float]:

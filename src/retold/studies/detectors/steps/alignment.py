@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from retold.pan.pairs import Outcome
+from retold.studies.alignment.validation import document_folds
 from retold.studies.corpora.store import stored_pairs
 from retold.studies.detectors.classes import detector_class, held_out_detections
 from retold.studies.detectors.predictions import read_detections
-from retold.studies.evaluation.alignment import measure_alignment, pair_folds
+from retold.studies.evaluation.alignment import measure_alignment
 from retold.studies.evaluation.record import Record
 
 
@@ -27,7 +28,9 @@ def run(
     if predictions:
         detections = read_detections(predictions, pairs)
     else:
-        fold_of = pair_folds(pairs, folds, seed) if folds else np.zeros(len(pairs), dtype=np.intp)
+        fold_of = (
+            np.array(document_folds(pairs, folds, seed)) if folds else np.zeros(len(pairs), dtype=np.intp)
+        )
         taught = [pair for path in background for pair in stored_pairs(path)]
         with detector_class(experiment["detector"], experiment["settings"], seed, root) as make:
             detections = held_out_detections(make, pairs, fold_of, taught)
