@@ -1,5 +1,8 @@
 name: CI
-on: [push, pull_request]
+on:
+  push:
+    branches: [main]
+  pull_request:
 permissions:
   contents: read
 jobs:
@@ -8,6 +11,9 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # A pull request is checked out as a merge, whose first parent is its base.
+          fetch-depth: 2
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
@@ -20,3 +26,19 @@ jobs:
       - run: .ci/run
         env:
           RETOLD_CHROMIUM: /usr/bin/google-chrome
+
+      # These run after a failure too, as a figure that has drifted is one.
+      - name: Show how the metrics differ from the base
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: |
+          changes=$(./run dvc metrics diff --md HEAD^1)
+          printf '## Metrics, against the base\n\n%s\n' "${changes:-No figure has changed.}" | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Upload the reports
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports
+          path: |
+            results/*/report.html
+            results/*/metrics.json
+          if-no-files-found: error
