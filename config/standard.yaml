@@ -2,6 +2,12 @@
 datasets:
   simulated: {corpus: webis-cpc-11, kinds: [simulated]}
   artificial: {corpus: pan-pc-09, kinds: [low, high]}
+  # Not in the paper: rewrites by language models, and by teachers to compare them with.
+  modern:
+    corpus: modern-reuse
+    kinds:
+      [teacher-elementary, teacher-intermediate, gpt35-rewrite, gpt35-concise, gpt4-rewrite, gpt4-polish,
+       gpt4-humanise, gpt4o-polish, llama2-rewrite, llama3-polish, dipper]
 language_model:
   corpora: [pan-pc-09, pan-pc-11]
 
@@ -83,6 +89,17 @@ check:
   last_development: 750
 
 controls:
+  length_only: &length {like: ripper_preselected, features: [F17, F18, F19], about: Only the length}
+  length_matched: &matched {like: ripper_preselected, length_matched: true, about: Length-matched pairs}
+  matched_characters: &check {<<: *matched, features: [F19], about: "Length-matched pairs, only characters"}
+  rank_length_only: {<<: *length, like: svm_rank}
+  rank_length_matched: {<<: *matched, like: svm_rank}
+  rank_matched_characters: {<<: *check, like: svm_rank}
+  matched_statistical: &crowd {<<: *matched, like: ripper_statistical, datasets: [simulated]}
+  matched_simplification: {<<: *crowd, like: ripper_simplification}
+  matched_morphological: {<<: *crowd, like: ripper_morphological}
+  matched_tree: {<<: *crowd, like: tree_kernel}
+
   papers_twelve:
     like: ripper_preselected
     about: The paper's own 12 features
@@ -101,7 +118,9 @@ controls:
   high_simplification: {<<: *high, like: ripper_simplification}
   high_morphological: {<<: *high, like: ripper_morphological}
   high_tree: {<<: *high, like: tree_kernel}
-  high_leaky: {<<: *high, language_model: leaky, about: "Only high obfuscation, overlapping documents left in"}
+  high_leaky: &leaky {<<: *high, language_model: leaky, about: "Only high obfuscation, overlapping documents left in"}
+  high_leaky_all: {<<: *leaky, like: ripper_all}
+  high_leaky_statistical: {<<: *leaky, like: ripper_statistical}
 
   small_tree: &small {like: tree_kernel, datasets: [simulated], sample: 1000, about: "1,000 pairs"}
   small_tree_words: {<<: *small, settings: {label: word}, about: "1,000 pairs, nodes labelled by word"}
@@ -116,25 +135,25 @@ explanations:
     controls: [rank_unpaired, rank_unscaled]
     text: >-
       Our ranker compares each rewrite with its own original, so topic and length cancel. The paper's ranker does
-      no better than its classifier, as if it had lacked that help. Ranking each original against an unrelated
-      rewrite comes within 3 points of the paper on both datasets. Scaling and cost matter much less.
+      no better than its classifier, as if it had lacked that help. One control takes the help away, and another
+      tries other settings.
   - cells:
       [artificial.ripper_all, artificial.ripper_preselected, artificial.ripper_statistical,
        artificial.ripper_simplification, artificial.ripper_morphological, artificial.tree_kernel]
-    controls: [high_all, high_preselected, high_statistical, high_simplification, high_morphological, high_tree, high_leaky]
+    controls:
+      [high_all, high_preselected, high_statistical, high_simplification, high_morphological, high_tree,
+       high_leaky, high_leaky_all, high_leaky_statistical]
     text: >-
-      These cases are PAN-PC-09's, not the paper's, and two in three are only lightly obfuscated. On the heavily
-      obfuscated ones every learner closes about half of its gap or more. Letting the language models read
-      the overlapping documents, some of which exclusion by file name would miss, then brings RIPPER within
-      3 points of the paper.
+      The artificial cases are PAN-PC-09's, not the paper's, and two in three are only lightly obfuscated. These
+      controls keep the heavily obfuscated ones. Some also let the language models read the documents that overlap
+      the dataset, a part of which exclusion by file name would miss.
   - cells: [simulated.tree_kernel]
     controls: [small_tree, small_tree_words, small_tree_cost, short_tree]
     text: >-
-      The paper gives none of the kernel's settings, nor the form of its trees. Fewer pairs and a lower cost
-      together bring ours within 3 points of its figure, while node labels and the texts' length change little. So an
-      under-fitted SVM could account for the gap, though this does not show that it did.
+      The paper gives none of the kernel's settings, nor the form of its trees. These controls try an SVM that has
+      learnt less, other labels for the nodes, and shorter texts.
   - cells: [simulated.ripper_simplification]
     controls: [rules_for_originals]
     text: >-
-      Accuracy agrees with the paper, and only the balance between the classes differs. That balance moves by as
-      much with the class that the rules describe, which the paper does not state.
+      With the simplification features, only the balance between the classes differs from the paper's. That balance
+      depends on which class the rules describe, which the paper does not state.
