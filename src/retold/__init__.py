@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from retold.checking.check import check
     from retold.checking.findings import Findings
     from retold.outputs.csv_file import write_csv
+    from retold.outputs.findings_file import load_findings, save_findings
     from retold.outputs.json_file import write_json
     from retold.outputs.page.html_file import write_html
     from retold.outputs.pan_xml import write_pan_xml
@@ -35,7 +36,9 @@ __all__ = [
     "build_index",
     "check",
     "direction",
+    "load_findings",
     "order",
+    "save_findings",
     "scan",
     "summary",
     "train_direction",
@@ -58,6 +61,7 @@ _MODULES = {
     "retold.precedence.ordering": ["Ordering", "order"],
     "retold.scanning.scan": ["Scan", "scan"],
     "retold.outputs.page.html_file": ["write_html"],
+    "retold.outputs.findings_file": ["load_findings", "save_findings"],
     "retold.outputs.json_file": ["write_json"],
     "retold.outputs.csv_file": ["write_csv"],
     "retold.outputs.pan_xml": ["write_pan_xml"],

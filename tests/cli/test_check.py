@@ -14,6 +14,7 @@ from retold.checking.findings import Checked, Findings, Match, NotChecked
 from retold.cli import main
 from retold.cli.check import EXAMPLE
 from retold.errors import RetoldError
+from retold.files.documents import read_document
 from retold.outputs.csv_file import write_csv
 from retold.outputs.json_file import write_json
 from retold.outputs.pan_xml import write_pan_xml
@@ -133,7 +134,7 @@ def test_without_sources_there_are_groups_directions_and_disguises(capsys):
     output = capsys.readouterr().out
     assert ": essays/shore.txt, essays/twin.txt\n" in output
     assert "words: direction undecided" in output
-    assert "sources/tide-mills.html probably came first" in output
+    assert "sources/tide-mills.html's wording looks closer to the original" in output
     assert "look-alike letters or invisible characters in 3 words" in output
     assert documents()["essays/twin.txt"]["reused_share"] == 1
     pairs = json.loads(Path("out.json").read_bytes())["pairs"]
@@ -146,7 +147,8 @@ def test_ignored_text_and_an_index(capsys):
     Path("sources/salt-marsh.md").write_text("Changed since.")
     assert main(["check", "essays/harbour.txt", "--index", "index", *ignored, "--text", "text"]) == 0
     assert "words in ignored text" in capsys.readouterr().out
-    assert {Path(path).name for path, text in exports().items() if text is None} == {"salt-marsh.md"}
+    indexed = (EXAMPLE / "sources" / "salt-marsh.md").resolve()
+    assert exports()[str(Path("sources/salt-marsh.md").resolve())] == read_document(indexed)
 
 
 def test_documents_of_one_name_do_not_overwrite_each_other():
@@ -295,7 +297,7 @@ def test_a_share_is_not_rounded_to_none_or_all():
 def test_the_core_install_is_enough():
     script = f"""
 import sys
-sys.modules.update(dict.fromkeys("jinja2 matplotlib pandas spacy sklearn filelock platformdirs".split()))
+sys.modules.update(dict.fromkeys("jinja2 matplotlib pandas spacy sklearn filelock".split()))
 from retold.cli import main
 assert main({AGAINST}) == 0 and "retold.neighbours.nearest" not in sys.modules
 assert main({[*AGAINST, *EVERY_OUTPUT]}) == 0

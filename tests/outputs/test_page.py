@@ -38,16 +38,16 @@ def match(first, stop, source, wording, *marks, text=TEXT):
 
 
 def overlapping():
-    """Words 10 to 60 and 80 to 95 are in passages. Ten are quoted, five ignored and five boilerplate."""
+    """Words 10 to 60 and 80 to 95 are in passages. Ten are quoted, five unmatched and five boilerplate."""
     reworded = match(30, 60, "b.txt", "light", ("quotation", 35, 45))
     passages = (
         match(10, 40, "a.txt", "verbatim", ("quotation", 35, 40)),
         replace(
             reworded, source_text=reworded.source_text.replace("w52 w53", "🌊 other").replace("w57", "W57")
         ),
-        match(80, 95, "a.txt", "heavy", ("ignored", 80, 85), ("boilerplate", 90, 95)),
+        match(80, 95, "a.txt", "heavy", ("unmatched", 82, 87), ("boilerplate", 90, 95)),
     )
-    marked = {"quotation": 10, "ignored": 5, "boilerplate": 5}
+    marked = {"quotation": 10, "boilerplate": 5}
     links = (
         Link("essay.txt", "a.txt", 45, Direction(0.5, obstacle="the texts are identical")),
         Link("essay.txt", "b.txt", 30, Direction(0.04, ("the second text chooses longer words",))),
@@ -108,7 +108,7 @@ def test_from_the_overview_to_a_document_to_side_by_side_and_back(show):
 
     page.locator(".text .light", has_text="w55").click()
     assert texts(page, ".pair-body .changed") == ["w52 w53", "other"]
-    assert "b.txt probably came first (probability 0.960)" in page.inner_text(".pair")
+    assert "b.txt's wording looks closer to the original (probability 0.960)" in page.inner_text(".pair")
     assert texts(page, ".pair li") == ["b.txt chooses longer words"]
     page.get_by_role("button", name="Next", exact=True).click()
     assert "Undecided. The texts are identical." in page.inner_text(".pair")
@@ -124,7 +124,6 @@ def test_filters_update_the_share_and_count_overlaps_once(show):
         "Verbatim": 30,
         "Heavily reworded": 40,
         "Quotations": 60,
-        "Ignored text": 55,
         "Boilerplate": 45,
         "Ordinary text": 5,
     }
@@ -242,7 +241,7 @@ def test_hostile_text_and_names_stay_text(show):
 def test_documents_compared_with_each_other_are_shown_in_groups(show):
     page = show(check([EXAMPLE / "essays", EXAMPLE / "sources" / "tide-mills.html"]))
     assert texts(page, ".group h3") == ["Group 1: 2 documents"]
-    assert "tide-mills.html probably came first" in page.inner_text(".group")
+    assert "tide-mills.html's wording looks closer to the original" in page.inner_text(".group")
     page.locator(".group").get_by_role("link", name="harbour.txt").click()
     page.locator(".text button").click()
     assert "drawback" in texts(page, ".row p:last-child .changed")

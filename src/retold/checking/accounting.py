@@ -1,114 +1,200 @@
-"""What counts: each word of a document's passages under one heading."""
+"""What counts: from one document's passages to its share, with each word counted once and under one kind."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.checking.findings import DISCOUNTED, Checked, Kind, Match, Stretch
-from retold.search.search import MANY_SOURCES, Found
-from retold.search.wording import wording
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Kind, Match, Stretch
+from retold.checking.flags import Flags, flagged, runs, word_range
+from retold.checking.prepared import Prepared
+from retold.checking.sides import matched_text, matched_words
+from retold.search.search import Found
+from retold.search.wording import Wording, wording
 from retold.text.disguise import disguises, undisguise
 from retold.text.parts import quotations, reference_list
-from retold.text.words import Words, shingles, words
+from retold.text.words import Words
 
-IGNORED_RUN = 5
-_WHOLE_COPY = 0.95
-_LEAST_NEW = 0.3
-_KINDS: tuple[Kind, ...] = get_args(Kind)  # the first that applies to a word wins
-_PLAIN = len(_KINDS)
+BOILERPLATE_SOURCES = 5
+"""Text that so many given sources have is marked as boilerplate. It still counts."""
+
+_WHOLE_COPY = 0.95  # of a document's words, from one source
+_LEAST_NEW = 0.3  # a passage is listed if it adds this share of its words to stronger ones, or `min_words`
+_FEWEST_COMMON = 8  # a shorter remnant of a common text, beside ignored or matched words, is ordinary text
+
+# A word's kind is kept as its place in `_KINDS`.
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_CODE = {kind: code for code, kind in enumerate(_KINDS)}
+_ORDINARY = len(_KINDS)
+
+Numbers = NDArray[np.intp]
 
 
-def ignored_runs(texts: Iterable[str]) -> NDArray[np.uint64]:
-    runs = [shingles(words(undisguise(text)).hashes, IGNORED_RUN) for text in texts]
-    return np.concatenate([np.empty(0, np.uint64), *runs])
+class Shared(NamedTuple):
+    """How many of a document's words one source has."""
+
+    words: int
+    counted: int
+    """Those of them that count as reused."""
+    elsewhere: int
+    """Those of them that another file has too."""
+
+
+class Account(NamedTuple):
+    checked: Checked
+    shared: dict[str, Shared]
+    """By the path of each source that has a listed passage."""
 
 
 def account(
-    path: str,
-    text: str,
-    found: Words,
-    passages: Sequence[Found],
-    ignored: NDArray[np.uint64],
-    peers: Container[str],
-) -> Checked:
-    """`peers` are the other documents of the check. A passage shared with one is always listed."""
-    heading = _headings(text, found, _ranges(found, _spans(passages)), ignored)
-    listed = _best_accounts(passages, peers)
-    ranges = _ranges(found, _spans(listed))
-    counts = np.bincount(heading[_depth(len(found), ranges) > 0], minlength=_PLAIN + 1).tolist()
-    marked = dict(zip(_KINDS, counts, strict=False))
-    matches = tuple(
-        Match(
-            passage.start,
-            passage.end,
-            source,
-            passage.source_start,
-            passage.source_end,
-            source_text,
-            stop - first,
-            wording(undisguise(text[passage.start : passage.end]), undisguise(source_text)),
-            passage.score,
-            _stretches(found, heading, first, stop, passage.end),
-            tuple(sorted(others - {source})),
-        )
-        for ((source, passage, source_text, _), others), (first, stop) in zip(
-            listed.items(), ranges.tolist(), strict=True
-        )
+    prepared: Prepared, passages: Sequence[Found], peers: Collection[str], mutual: bool, min_words: int
+) -> Account:
+    """Count one document's words. `passages` are in order, and each has matched words.
+
+    `peers` are the sources that are documents of the same batch. A passage shared with one is always listed, and is
+    no sign of boilerplate, however many have it.
+    """
+    found, text, left_out = prepared.words, prepared.document.text, prepared.left_out(mutual)
+    held = [matched_words(found, left_out, each) for each in passages]
+    also_in, covered = _listed(len(found), passages, held, peers, min_words)
+    matched = _depth(len(found), (held[number] for number in also_in)) > 0
+    by_source = _by_source(passages, held, range(len(passages)))
+    kinds = _kinds(prepared, matched, by_source, peers)
+
+    is_left_out = np.isin(kinds, [_CODE[kind] for kind in LEFT_OUT])
+    is_counted = matched & ~np.isin(kinds, [_CODE[kind] for kind in DISCOUNTED])
+    totals = np.bincount(kinds[matched | is_left_out], minlength=_ORDINARY).tolist()
+    matches = [
+        _match(prepared, each, numbers, kinds, also_in.get(number, set()))
+        for number, (each, numbers) in enumerate(zip(passages, held, strict=True))
+    ]
+    checked = Checked(
+        prepared.path,
+        text,
+        words=int((~is_left_out).sum()),
+        reused_words=int(is_counted.sum()),
+        marked_words={kind: totals[code] for kind, code in _CODE.items() if kind != "unmatched"},
+        passages=tuple(matches[number] for number in sorted(also_in)),
+        disguises=tuple(disguises(text)),
+        left_out=_stretches(found, np.where(is_left_out, kinds, _ORDINARY), 0, len(text)),
+        alternatives=tuple(matches[number] for number in covered if matches[number].words),
     )
-    reused = sum(counts) - sum(marked[kind] for kind in DISCOUNTED)
-    return Checked(path, text, len(found), reused, marked, matches, tuple(disguises(text)))
+    in_several = _depth(len(found), by_source.values()) > 1
+    shared = {
+        source: Shared(len(numbers), int(is_counted[numbers].sum()), int(in_several[numbers].sum()))
+        for source, numbers in _by_source(passages, held, sorted(also_in)).items()
+    }
+    return Account(checked, shared)
 
 
-def _best_accounts(passages: Sequence[Found], peers: Container[str]) -> dict[Found, set[str]]:
-    """In order, the passages that no stronger ones cover, each with the sources of those that it covers."""
-    ranked = sorted(passages, key=lambda each: -each.passage.score * (each.passage.end - each.passage.start))
-    owner = np.full(max((each.passage.end for each in passages), default=0), -1, dtype=np.int32)
-    kept: dict[Found, set[str]] = {}
-    for number, each in enumerate(ranked):
-        owners = owner[each.passage.start : each.passage.end]
-        if each.source in peers or (owners < 0).mean() > _LEAST_NEW:
-            kept[each], owners[owners < 0] = set(), number
+def _listed(
+    size: int, passages: Sequence[Found], held: Sequence[Numbers], peers: Collection[str], min_words: int
+) -> tuple[dict[int, set[str]], list[int]]:
+    """Which passages to list, each with the sources of those that it covers; and the covered ones, strongest first.
+
+    Passages go by their numbers. Given sources choose first, so that a peer never hides one.
+    """
+
+    def rank(number: int) -> tuple[bool, float]:
+        return passages[number].source in peers, -passages[number].passage.score * len(held[number])
+
+    owner = np.full(size, -1)
+    listed: dict[int, set[str]] = {}
+    covered = []
+    for number in sorted(range(len(passages)), key=rank):
+        source, owners = passages[number].source, owner[held[number]]
+        new = held[number][owners < 0]
+        if source in peers or len(new) >= min(min_words, _LEAST_NEW * len(owners)):
+            listed[number], owner[new] = set(), number
         else:
-            kept[ranked[owners.max()]].add(each.source)
-    return {each: kept[each] for each in passages if each in kept}
+            covered.append(number)
+            for stronger in set(owners.tolist()) - {-1}:
+                listed[stronger].add(source)
+    return listed, covered
 
 
-def _headings(
-    text: str, found: Words, ranges: NDArray[np.intp], ignored: NDArray[np.uint64]
-) -> NDArray[np.intp]:
+def _by_source(
+    passages: Sequence[Found], held: Sequence[Numbers], chosen: Iterable[int]
+) -> dict[str, Numbers]:
+    """For each source, the words that its passages among the chosen ones hold, each once."""
+    parts = defaultdict(list)
+    for number in chosen:
+        parts[passages[number].source].append(held[number])
+    return {
+        source: each[0] if len(each) == 1 else np.unique(np.concatenate(each))
+        for source, each in parts.items()
+    }
+
+
+def _depth(size: int, groups: Iterable[Numbers]) -> Numbers:
+    """For each word, how many of the groups of words hold it."""
+    return np.bincount(np.concatenate([np.empty(0, np.intp), *groups]), minlength=size)
+
+
+def _kinds(
+    prepared: Prepared, matched: Flags, by_source: dict[str, Numbers], peers: Collection[str]
+) -> Numbers:
+    """The kind of each word of the document. Only `unmatched` is not given, as it depends on the passage."""
+    found, text = prepared.words, prepared.document.text
+    common = prepared.common & ~prepared.ignored & ~matched
+    for start, stop in runs(common):
+        is_remnant = prepared.common[max(0, start - 1) : stop + 1].sum() > stop - start
+        common[start:stop] = stop - start >= _FEWEST_COMMON or not is_remnant
     # In a copy of a whole document, the quotations and references were copied too.
-    own_parts = 0 < np.diff(ranges).max(initial=0) < _WHOLE_COPY * len(found)
-    runs = np.flatnonzero(np.isin(shingles(found.hashes, IGNORED_RUN), ignored))
-    parts = [_ranges(found, find(text) if own_parts else []) for find in (reference_list, quotations)]
-    marked = [_depth(len(found), each) > 0 for each in (np.column_stack([runs, runs + IGNORED_RUN]), *parts)]
-    return np.select([*marked, _depth(len(found), ranges) >= MANY_SOURCES], range(_PLAIN), _PLAIN)
+    most = max(map(len, by_source.values()), default=0)
+    has_own_parts = 0 < most < _WHOLE_COPY * np.count_nonzero(~(prepared.ignored | common))
+    given = _depth(len(found), (numbers for source, numbers in by_source.items() if source not in peers))
+    flags: dict[Kind, Flags] = {
+        "ignored": prepared.ignored,
+        "common": common,
+        "references": flagged(found, reference_list(text) if has_own_parts else ()),
+        "quotation": flagged(found, quotations(text) if has_own_parts else ()),
+        "boilerplate": given >= BOILERPLATE_SOURCES,
+    }
+    return np.select(list(flags.values()), [_CODE[kind] for kind in flags], _ORDINARY)
 
 
-def _spans(passages: Iterable[Found]) -> list[tuple[int, int]]:
-    return [(each.passage.start, each.passage.end) for each in passages]
+def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_in: set[str]) -> Match:
+    start, end = int(each.passage.start), int(each.passage.end)
+    first, stop = word_range(prepared.words, start, end)
+    inside = np.minimum(kinds[first:stop], _CODE["unmatched"])
+    inside[held - first] = kinds[held]
+    marks = _stretches(prepared.words, inside, first, end)
+    match = Match(
+        start,
+        end,
+        each.source,
+        int(each.passage.source_start),
+        int(each.passage.source_end),
+        each.source_text,
+        int(np.count_nonzero(inside > _CODE["unmatched"])),
+        "verbatim",
+        float(each.passage.score),
+        marks,
+        tuple(sorted(also_in - {each.source})),
+    )
+    return replace(match, wording=_wording(matched_text(prepared.plain, match), each.source_text))
 
 
-def _ranges(found: Words, spans: list[tuple[int, int]]) -> NDArray[np.intp]:
-    """The words that begin in each span."""
-    return found.starts.searchsorted(spans).reshape(-1, 2)
+@lru_cache(maxsize=64)  # many sources often have the very same text
+def _wording(matched: str, source_text: str) -> Wording:
+    return wording(matched, undisguise(source_text))
 
 
-def _depth(count: int, ranges: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For each word, how many of the ranges hold it."""
-    return (
-        np.bincount(ranges[:, 0], minlength=count + 1) - np.bincount(ranges[:, 1], minlength=count + 1)
-    ).cumsum()[:-1]
-
-
-def _stretches(
-    found: Words, heading: NDArray[np.intp], first: int, stop: int, end: int
-) -> tuple[Stretch, ...]:
-    edges = (first + np.flatnonzero(np.diff(heading[first:stop], prepend=-1, append=-1))).tolist()
+def _stretches(found: Words, kinds: Numbers, first: int, end: int) -> tuple[Stretch, ...]:
+    """The runs of marked words. `kinds` starts at word number `first`, and no run goes beyond offset `end`."""
+    edges = [0, *(1 + np.flatnonzero(kinds[1:] != kinds[:-1])).tolist(), len(kinds)]
     return tuple(
-        Stretch(_KINDS[heading[start]], int(found.starts[start]), min(end, int(found.ends[after - 1])))
-        for start, after in pairwise(edges)
-        if heading[start] != _PLAIN
+        Stretch(
+            _KINDS[kinds[start]],
+            int(found.starts[first + start]),
+            min(end, int(found.ends[first + stop - 1])),
+        )
+        for start, stop in pairwise(edges)
+        if kinds[start] != _ORDINARY
     )

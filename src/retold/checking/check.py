@@ -1,36 +1,33 @@
-"""Documents against sources, or against each other."""
+"""Documents against sources, or against each other: files to documents to passages to findings."""
 
 import os
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cache
+from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
-from retold.checking.accounting import IGNORED_RUN, account, ignored_runs
-from retold.checking.findings import Checked, Findings, Link, NotChecked
-from retold.checking.links import groups, links_of, once_each
+from retold.checking.assembly import assemble
+from retold.checking.findings import Findings, NotChecked
+from retold.checking.inputs import find, read_batch, read_ignored
+from retold.checking.prepared import CommonSpans, Prepared, with_common
 from retold.errors import RetoldError
-from retold.files.documents import read_document
-from retold.files.earlier import EARLIER, find_inputs
 from retold.files.folders import find_files
 from retold.parallel import CORES, spread
+from retold.precedence.direction import ModelOrFile, resolve
+from retold.precedence.model import Model
 from retold.search.indexing import Paths, existing, listed
-from retold.search.search import search
-from retold.search.store import FILES, Index, opened
-from retold.search.update import cause, update
-from retold.text.disguise import undisguise
-from retold.text.words import words
+from retold.search.search import Found, search
+from retold.search.store import FILES, opened
+from retold.search.update import update
 
-_HEAVY_BYTES = 500_000
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]"
-)  # Thai to Chinese
+MIN_WORDS = 8
+LOWEST_MIN_WORDS = 5
+"""Shorter runs of words are shared by any two texts."""
+
+_HEAVY_BYTES = 500_000  # of documents; for less, starting other processes costs more than it saves
 
 
 def check(
@@ -39,94 +36,117 @@ def check(
     sources: Paths | None = None,
     index: str | os.PathLike[str] | None = None,
     ignore: Paths = (),
+    min_words: int = MIN_WORDS,
+    count_common: bool = False,
+    direction_model: ModelOrFile = None,
 ) -> Findings:
     """The passages that each document shares with `sources`, with those in a stored `index`, or else with the others.
 
-    Folders are walked. Text that the `ignore` files hold, such as an assignment's prompt, is discounted. A file that
-    cannot be read is listed in `not_checked`, and the rest finish.
+    Folders are walked. A file that cannot be read, or that an earlier check wrote, is listed in `not_checked`, and
+    the rest finish. Text that the `ignore` files hold, such as an assignment's prompt, counts on neither side of
+    a share. Nor does text that much of the batch has, unless `count_common` is set. No passage with fewer than
+    `min_words` matched words is reported. `direction_model` replaces the package's model for directions.
     """
     if sources is not None and index is not None:
         raise RetoldError("give sources or an index, not both")
-    templates = find_files(existing(ignore))
-    ignored = ignored_runs(map(read_document, templates))
-    if templates and not len(ignored):
-        raise RetoldError(f"{templates[0]}: has too few words to ignore; it takes a run of {IGNORED_RUN}")
-    files, skipped = _inputs(listed(documents), "document")
-    files = _without(files, [*templates, *(Path(index, name) for name in FILES if index)])
+    if not isinstance(min_words, Integral) or min_words < LOWEST_MIN_WORDS:
+        raise RetoldError(
+            f"the shortest match must be a whole number of words, {LOWEST_MIN_WORDS} or more, not {min_words!r}"
+        )
+    model, mutual = resolve(direction_model), sources is None and index is None
+    ignore_files = find_files(existing(ignore))
+    ignored = read_ignored(ignore_files)
+    index_files = [Path(index, name) for name in FILES] if index is not None else []
+    files, skipped = find(listed(documents), "document", [*ignore_files, *index_files])
     if not files:
         raise RetoldError(f"{', '.join(map(str, listed(documents)))}: no documents to check")
-    names = {os.path.realpath(path): str(path) for path in files}
-    if index is not None:
-        findings = _Job(Path(index), ignored, names).run(files, mutual=False)
-        return replace(findings, not_checked=(*findings.not_checked, *skipped))
-    if sources is None and len(files) == 1:
+    if mutual and len(files) == 1:
         raise RetoldError(f"{files[0]}: nothing to compare it with; give sources, an index or more documents")
-    searched, more = (files, []) if sources is None else _inputs(existing(sources), "source")
-    with TemporaryDirectory(prefix="retold-") as scratch:
-        update(Path(scratch), _without(searched, templates))
-        findings = _Job(Path(scratch), ignored, names).run(files, mutual=sources is None)
-    return replace(findings, not_checked=(*findings.not_checked, *skipped, *more))
+    source_files, skipped_sources = find([] if sources is None else existing(sources), "source", ignore_files)
+
+    heavy = sum(path.stat().st_size for path in files if path.is_file()) > _HEAVY_BYTES
+    workers = CORES if heavy else 1
+    batch, unread = read_batch(files, ignored, workers)
+    with ExitStack() as stack:
+        if index is None:
+            index = stack.enter_context(TemporaryDirectory(prefix="retold-"))
+            update(Path(index), [Path(each.path) for each in batch] if mutual else source_files)
+        findings = _compare(batch, Path(index), mutual, int(min_words), count_common, model, workers)
+    return replace(findings, not_checked=(*unread, *skipped, *findings.not_checked, *skipped_sources))
 
 
-def _inputs(given: list[Path], role: Literal["document", "source"]) -> tuple[list[Path], list[NotChecked]]:
-    files, earlier = find_inputs(given)
-    if earlier and not files:
-        raise RetoldError(f"{given[0]}: no {role}s, only outputs of an earlier check")
-    return files, [NotChecked(str(path), EARLIER, role) for path in earlier]
+def _compare(
+    batch: Sequence[Prepared],
+    folder: Path,
+    mutual: bool,
+    min_words: int,
+    count_common: bool,
+    direction_model: Model,
+    workers: int,
+) -> Findings:
+    """Search the index in `folder` for each document. If `mutual`, it holds the documents themselves."""
+    with opened(folder) as index:
+        indexed, failures = [entry.path for entry in index.entries], {} if mutual else index.failures
+    if not indexed and not mutual:
+        why = "".join(f"; {path}: {why}" for path, why in list(failures.items())[:3])
+        raise RetoldError(f"there is no readable source to check against{why}")
+    names = {os.path.realpath(each.path): each.path for each in batch}
+    aliases = {path: names[real] for path in indexed if (real := os.path.realpath(path)) in names}
+    peers = set(aliases.values())
+    alone = peers if len(peers) == 1 and len(aliases) == len(indexed) else set()
+    batch = [each for each in batch if each.path not in alone]
+
+    common = [] if count_common else _common_texts(batch)
+    batch = with_common(batch, common)
+    found = spread(_Search(folder, aliases, mutual, min_words), batch, "Searching", workers)
+    findings = assemble(
+        batch,
+        {each.path: passages for each, passages in zip(batch, found, strict=True)},
+        common,
+        sources=None if mutual else len(indexed),
+        peers=peers,
+        min_words=min_words,
+        direction_model=direction_model,
+        workers=workers,
+    )
+    not_checked = (
+        *(NotChecked(path, "there is no other readable file to compare it with") for path in alone),
+        *(NotChecked(path, why, "source") for path, why in failures.items()),
+    )
+    return replace(findings, not_checked=not_checked, source_texts=_source_texts(findings, folder))
 
 
-def _without(files: list[Path], unwanted: list[Path]) -> list[Path]:
-    real = set(map(os.path.realpath, unwanted))
-    return [path for path in files if not real or os.path.realpath(path) not in real]
+def _common_texts(batch: Sequence[Prepared]) -> CommonSpans:
+    """The texts that much of the batch has. The search does not look for any yet."""
+    return []
 
 
 @dataclass(frozen=True)
-class _Job:
-    index: Path
-    ignored: NDArray[np.uint64]
-    names: dict[str, str]
-    """The documents as they were named, by real path. One that is a source too goes by that name."""
+class _Search:
+    """From documents to the passages of each. Other processes get a copy, and open the index for themselves."""
 
-    def run(self, files: Sequence[Path], mutual: bool) -> Findings:
-        with opened(self.index) as index:
-            count, failures = len(index.entries), {} if mutual else index.failures
-        if not count and not mutual:
-            why = "".join(f"; {path}: {why}" for path, why in list(failures.items())[:3])
-            raise RetoldError(f"there is no readable source to check against{why}")
-        heavy = sum(path.stat().st_size for path in files if path.is_file()) > _HEAVY_BYTES
-        outcomes = list(spread(self._check, files, "Checking", CORES if heavy else 1))
-        checked = tuple(each for each, _ in outcomes if isinstance(each, Checked))
-        failed = [each for each, _ in outcomes if isinstance(each, NotChecked)]
-        failed += [NotChecked(path, why, "source") for path, why in failures.items()]
-        links = once_each(link for _, links in outcomes for link in links)
-        return Findings(
-            checked, tuple(failed), links, groups(checked) if mutual else (), None if mutual else count
-        )
+    folder: Path
+    aliases: dict[str, str]
+    """From a path in the index to the document's path, for each source that is one of the documents."""
+    mutual: bool
+    min_words: int
 
-    def _check(self, files: Iterable[Path]) -> list[tuple[Checked | NotChecked, list[Link]]]:
-        with opened(self.index) as index:
-            outcomes = [self._check_one(path, index) for path in files]
-        return [(each, links_of(each) if isinstance(each, Checked) else []) for each in outcomes]
+    def __call__(self, batch: Iterable[Prepared]) -> list[list[Found]]:
+        passages, itself = [], defaultdict(set)
+        for path, name in self.aliases.items():
+            itself[name].add(path)
+        with opened(self.folder) as index:
+            for each in batch:
+                found = search(each.plain, each.words, index, itself[each.path].__contains__)
+                passages.append(
+                    [one._replace(source=self.aliases.get(one.source, one.source)) for one in found]
+                )
+        return passages
 
-    def _check_one(self, path: Path, index: Index) -> Checked | NotChecked:
-        try:
-            text = read_document(path)
-        except RetoldError as error:
-            return NotChecked(str(path), cause(error, path))
-        plain, real = undisguise(text), cache(os.path.realpath)
-        found = words(plain)
 
-        def is_itself(source: str) -> bool:
-            return real(source) == real(path)
-
-        if not len(found):
-            return NotChecked(str(path), "has no words")
-        if 3 * len(_UNSPACED.findall(text)) > len(text):
-            return NotChecked(str(path), "written without spaces between words, which matching needs")
-        if all(is_itself(entry.path) for entry in index.entries):
-            return NotChecked(str(path), "there is no other readable file to compare it with")
-        passages = [
-            each._replace(source=self.names.get(real(each.source), each.source))
-            for each in search(plain, found, index, is_itself)
-        ]
-        return account(str(path), text, found, passages, self.ignored, self.names.values())
+def _source_texts(findings: Findings, folder: Path) -> dict[str, str]:
+    """As the index has them, which is what the offsets refer to even if the files have changed since."""
+    wanted = {match.source for each in findings.documents for match in each.passages}
+    wanted -= {each.path for each in findings.documents}
+    with opened(folder) as index:
+        return {entry.path: index.text(entry) for entry in index.entries if entry.path in wanted}

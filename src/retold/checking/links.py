@@ -1,68 +1,115 @@
-"""Which documents share passages, which way round, and the groups that they form."""
+"""The pairs of files that share counted text, the direction of each, and the groups that documents form."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
+from retold.checking.accounting import Account, Shared
 from retold.checking.findings import Checked, Link, Match
-from retold.precedence.direction import direction
+from retold.checking.sides import matched_text, source_side
+from retold.parallel import spread
+from retold.precedence.direction import Direction, direction
+from retold.precedence.model import Model
 from retold.text.disguise import undisguise
 from retold.text.words import words
 
+GROUP_WORDS = 40
+"""Two documents join a group if each has so many counted words from the other, or half of the shorter one's words."""
+
+HELD_ELSEWHERE = "a source or a third document has the same text, so both may have taken it from there"
+
+# A third file rules out a verdict if it has so many of a pair's words, or this share of them.
+_ELSEWHERE_WORDS, _ELSEWHERE_SHARE = 40, 0.25
 _MOST_CHARACTERS = 20_000  # of shared text that direction reads; more adds time but no certainty
-_FEWEST_WORDS = 15
-_LARGE_SHARE = 0.3
 
 
-def links_of(document: Checked) -> list[Link]:
-    """One for each source, by its first passage."""
-    links = []
-    for source, passages in _by_source(document).items():
-        ours, theirs = "", ""
-        for each in sorted(passages, key=lambda each: -each.words):
-            if len(ours) < _MOST_CHARACTERS:
-                ours, theirs = (
-                    f"{ours} {document.text[each.start : each.end]}",
-                    f"{theirs} {each.source_text}",
-                )
-        judged = direction(*(undisguise(side[: 5 * _MOST_CHARACTERS]) for side in (ours, theirs)))
-        links.append(Link(document.path, source, sum(each.words for each in passages), judged))
+class Pair(NamedTuple):
+    first: Checked
+    second: str
+    passages: list[Match]
+    """Those of the first that the second has."""
+    sides: list[Shared]
+    """The first's, and the second's if it is a document that was searched for the first too."""
+
+
+def pairs_of(accounts: Sequence[Account], min_words: int) -> list[Pair]:
+    """Each pair once. Files are a pair if at least `min_words` of what they share counts in either."""
+    shared = {each.checked.path: each.shared for each in accounts}
+    pairs: dict[frozenset[str], Pair] = {}
+    for document, ours in accounts:
+        by_source = defaultdict(list)
+        for each in document.passages:
+            by_source[each.source].append(each)
+        for source, passages in by_source.items():
+            theirs = shared.get(source, {}).get(document.path)
+            sides = [ours[source], theirs] if theirs else [ours[source]]
+            if max(side.counted for side in sides) >= min_words:
+                pairs.setdefault(frozenset((document.path, source)), Pair(document, source, passages, sides))
+    return list(pairs.values())
+
+
+def links_of(pairs: Sequence[Pair], documents: Collection[str], model: Model, workers: int) -> list[Link]:
+    """The pairs with their directions. Two `documents` get no verdict if a third file has their text too."""
+    undecided = Direction(0.5, obstacle=HELD_ELSEWHERE)
+    links = [Link(pair.first.path, pair.second, _words(pair), undecided) for pair in pairs]
+    asked = [
+        number
+        for number, pair in enumerate(pairs)
+        if pair.second not in documents or not _held_elsewhere(pair)
+    ]
+    texts = [_matched_texts(pairs[number]) for number in asked]
+    judged = spread(partial(_directions, model), texts, "Comparing", workers)
+    for number, found in zip(asked, judged, strict=True):
+        links[number] = replace(links[number], direction=found)
     return links
 
 
-def once_each(links: Iterable[Link]) -> tuple[Link, ...]:
-    """Two documents that were both checked have a link from each side. The first stands for both."""
-    pairs: dict[frozenset[str], Link] = {}
-    for link in links:
-        pairs.setdefault(frozenset((link.first, link.second)), link)
-    return tuple(pairs.values())
-
-
-def groups(documents: Sequence[Checked]) -> tuple[tuple[str, ...], ...]:
-    """Quoting joins no group, nor does a little boilerplate. Much boilerplate does."""
-    reuses = {
-        (each.path, source): _reuses(each, passages)
-        for each in documents
-        for source, passages in _by_source(each).items()
-    }
+def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[str, ...], ...]:
+    """The documents that much shared text joins, directly or through others. Quoting another joins no group."""
+    sizes = {each.path: each.words for each in documents}
     group_of: dict[str, set[str]] = {}
-    for pair in (pair for pair in reuses if reuses[pair] and reuses.get(pair[::-1], True)):
-        smaller, larger = sorted((group_of.setdefault(path, {path}) for path in pair), key=len)
-        if smaller is not larger:
-            larger |= smaller
-            group_of |= dict.fromkeys(smaller, larger)
-    distinct = {id(group): tuple(sorted(group)) for group in group_of.values()}
-    return tuple(sorted(distinct.values(), key=lambda group: (-len(group), group)))
+    for pair in pairs:
+        paths = pair.first.path, pair.second
+        needed = min(GROUP_WORDS, *(sizes[path] / 2 for path in paths))
+        if min(side.counted for side in pair.sides) >= needed:
+            smaller, larger = sorted((group_of.setdefault(path, {path}) for path in paths), key=len)
+            if smaller is not larger:
+                larger |= smaller
+                group_of |= dict.fromkeys(smaller, larger)
+    distinct = {id(group): group for group in group_of.values()}.values()
+    return tuple(sorted((tuple(sorted(group)) for group in distinct), key=lambda group: (-len(group), group)))
 
 
-def _reuses(document: Checked, passages: list[Match]) -> bool:
-    counted = {"boilerplate"} if document.reused_share >= _LARGE_SHARE else set()
-    marks = (mark for each in passages for mark in each.marks if mark.kind not in counted)
-    marked = sum(len(words(document.text[mark.start : mark.end])) for mark in marks)
-    return sum(each.words for each in passages) - marked >= _FEWEST_WORDS
+def _words(pair: Pair) -> int:
+    if len(pair.sides) == 2:
+        return min(side.words for side in pair.sides)
+    # By offset, as a document may repeat one passage of its source many times.
+    taken = {(each.source_start, each.source_text) for each in pair.passages}
+    theirs = {start + at for start, text in taken for at in words(undisguise(text)).starts.tolist()}
+    return min(pair.sides[0].words, len(theirs))
 
 
-def _by_source(document: Checked) -> dict[str, list[Match]]:
-    passages = defaultdict(list)
-    for each in document.passages:
-        passages[each.source].append(each)
-    return passages
+def _held_elsewhere(pair: Pair) -> bool:
+    return any(side.elsewhere >= min(_ELSEWHERE_WORDS, _ELSEWHERE_SHARE * side.words) for side in pair.sides)
+
+
+def _matched_texts(pair: Pair) -> list[tuple[str, str]]:
+    """The document's matched text and the source's text in each of the longest passages, without repeats."""
+    texts: dict[str, str] = {}
+    size = 0
+    for each in sorted(pair.passages, key=lambda each: -each.words):
+        if size < _MOST_CHARACTERS and each.source_text not in texts:
+            texts[each.source_text] = matched_text(pair.first.text, each)
+            size += len(texts[each.source_text])
+    return [(ours, theirs) for theirs, ours in texts.items()]
+
+
+def _directions(model: Model, pairs: Sequence[list[tuple[str, str]]]) -> list[Direction]:
+    judged = []
+    for passages in pairs:
+        plain = [[undisguise(side[: 5 * _MOST_CHARACTERS]) for side in sides] for sides in passages]
+        ours, theirs = " ".join(one for one, _ in plain), " ".join(source_side(*sides) for sides in plain)
+        judged.append(direction(ours, theirs, model=model))
+    return judged

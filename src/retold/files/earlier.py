@@ -17,12 +17,14 @@ EARLIER = "an output of an earlier `retold check`; move it out of the folder"
 
 CONTENTS = "contents.json"
 """Lists the texts that were exported to its folder."""
-HTML_OPENING = f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="{GENERATOR}">'
-FINDINGS_OPENING = f'{{"generator":"{GENERATOR}","kind":"findings"'
+HTML_OPENING = (
+    '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+    f'<meta name="generator" content="{GENERATOR}">'
+)
 
 _OPENINGS = {
     "json": re.escape(f'{{\n  "generator": "{GENERATOR}"'),
-    "save": re.escape(FINDINGS_OPENING),
+    "save": re.escape(f'{{"generator":"{GENERATOR}","kind":"findings"'),
     "csv": "\ufeffpath,status,cause,reused_share,words,reused_words,",
     "html": re.escape(HTML_OPENING),
     "pan_xml": r"<\?xml version='1\.0' encoding='UTF-8'\?>\n<document reference="

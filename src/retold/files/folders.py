@@ -1,10 +1,12 @@
-"""The files that a user means by some files and folders."""
+"""The files that a user means by some files and folders, and short names for them."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path, PurePath
 
+# Hidden files, editors' backups and lock files, and what operating systems leave in folders.
 _LITTER = re.compile(
     r"\..* | ~\$.* | ~.*\.tmp | .*~ | \#.*\# | (eh)?thumbs\.db | desktop\.ini | icon\r | __macosx"
     r"| \$recycle\.bin | system\ volume\ information | lost\+found | .*:zone\.identifier",
@@ -19,6 +21,21 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     """
     seen: set[str] = set()
     return [file for path in paths for file in _walk(path, seen)]
+
+
+def short_names(paths: Sequence[str]) -> dict[str, str]:
+    """Each file's name, after as many of its folders as tell it from the others."""
+    names, left, depth = {}, list(paths), 1
+    while left:
+        tails = defaultdict(list)
+        for path in left:
+            tails[PurePath(*PurePath(path).parts[-depth:])].append(path)
+        for tail, (path, *others) in tails.items():
+            if not others:
+                names[path] = str(tail)
+        names |= {path: path for path in left if len(PurePath(path).parts) <= depth}
+        left, depth = [path for path in left if path not in names], depth + 1
+    return names
 
 
 def _walk(top: Path, seen: set[str]) -> Iterator[Path]:

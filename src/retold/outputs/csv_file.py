@@ -3,25 +3,27 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from retold.checking.findings import Findings
+from retold.checking.sides import matched_text
 from retold.files.writing import Place
 from retold.outputs.saving import save
-from retold.outputs.terms import KINDS, original, printable
+from retold.outputs.terms import KINDS, excerpt, original, printable
 
 _COLUMNS = [
     *("path", "status", "cause", "reused_share", "words", "reused_words"),
-    *(f"{kind}_words" for kind in KINDS),
+    *("quotation_words", "references_words", "ignored_words", "boilerplate_words"),
     *("disguised_words", "group", "start", "end", "passage_words", "wording", "score"),
     *("source", "source_start", "source_end", "original", "excerpt"),
+    *("passage_id", "all_words", "common_words", "common_text"),
 ]
 # Without a byte order mark, Excel does not take the file for UTF-8.
 _HEADER = "\ufeff" + ",".join(_COLUMNS)
 
 # Where a formula could begin. In some countries, spreadsheets split cells at semicolons.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""")
-_EXCERPT = 200
 
 Row = dict[str, str | float]
 
@@ -36,12 +38,17 @@ def write_csv(findings: Findings, path: Place) -> None:
 
 
 def _text(cell: str) -> str:
+    """So that no spreadsheet runs the cell as a formula."""
     return _FORMULA.sub("'", printable(cell))
 
 
 def _rows(findings: Findings) -> Iterator[Row]:
     groups = {path: number for number, group in enumerate(findings.groups, start=1) for path in group}
     originals = {frozenset((link.first, link.second)): original(link) for link in findings.links}
+    common = defaultdict(list)
+    for text in findings.common:
+        for path in text.paths:
+            common[path].append(excerpt(text.text))
     for document in findings.documents:
         totals: Row = {
             "path": document.path,
@@ -52,11 +59,12 @@ def _rows(findings: Findings) -> Iterator[Row]:
             **{f"{kind}_words": document.marked_words.get(kind, 0) for kind in KINDS},
             "disguised_words": len(document.disguises),
             "group": groups.get(document.path, ""),
+            "all_words": document.all_words,
+            "common_text": " | ".join(common[document.path]),
         }
         if not document.passages:
             yield totals
         for match in document.passages:
-            passage = " ".join(document.text[match.start : match.end].split())
             yield totals | {
                 "start": match.start,
                 "end": match.end,
@@ -67,7 +75,8 @@ def _rows(findings: Findings) -> Iterator[Row]:
                 "source_start": match.source_start,
                 "source_end": match.source_end,
                 "original": originals.get(frozenset((document.path, match.source))) or "undecided",
-                "excerpt": passage[:_EXCERPT] + "…" * (len(passage) > _EXCERPT),
+                "excerpt": excerpt(matched_text(document.text, match)),
+                "passage_id": match.id,
             }
     for each in findings.not_checked:
         status = "source not checked" if each.role == "source" else "not checked"

@@ -14,15 +14,16 @@ FORMAT = 1
 
 
 def write_json(findings: Findings, path: Place) -> None:
-    """Write the findings without their texts. A document that was not checked has a share of null."""
-    save(findings, path, dump(as_dict(findings)))
+    """Write the findings without the files' texts. A document that was not checked has a share of null."""
+    save(findings, path, dump(_fields(findings)))
 
 
 def dump(fields: dict[str, Any]) -> str:
+    """As JSON that starts with the fields by which a later check knows its own outputs."""
     return json.dumps({"generator": GENERATOR, "format": FORMAT} | fields, indent=2) + "\n"
 
 
-def as_dict(findings: Findings) -> dict[str, Any]:
+def _fields(findings: Findings) -> dict[str, Any]:
     unread: list[dict[str, Any]] = [
         {"path": each.path, "reused_share": None, "passages": [], "not_checked": each.cause}
         for each in findings.not_checked
@@ -38,6 +39,7 @@ def as_dict(findings: Findings) -> dict[str, Any]:
         ],
         "groups": [list(group) for group in findings.groups],
         "pairs": [_pair(link) for link in findings.links],
+        "common": [asdict(each) for each in findings.common],
     }
 
 
@@ -47,15 +49,17 @@ def _document(document: Checked) -> dict[str, Any]:
         "reused_share": document.reused_share,
         "words": document.words,
         "reused_words": document.reused_words,
+        "all_words": document.all_words,
         "marked_words": {kind: document.marked_words.get(kind, 0) for kind in KINDS},
         "passages": [_passage(match) for match in document.passages],
+        "left_out": [vars(each) for each in document.left_out],
         "disguises": [{"start": start, "end": end} for start, end in document.disguises],
     }
 
 
 def _passage(match: Match) -> dict[str, Any]:
     fields = {name: value for name, value in vars(match).items() if name != "source_text"}
-    return fields | {"score": round(match.score, 4), "marks": [asdict(mark) for mark in match.marks]}
+    return fields | {"score": round(match.score, 4), "marks": [vars(mark) for mark in match.marks]}
 
 
 def _pair(link: Link) -> dict[str, Any]:

@@ -6,9 +6,8 @@ from pathlib import Path, PurePath
 from xml.etree import ElementTree
 
 from retold.checking.findings import Findings
-from retold.files.failures import reported
 from retold.files.writing import Place, make_folder, protect, write_file
-from retold.outputs.saving import file_names, paths
+from retold.outputs.saving import file_names, inputs, paths
 from retold.outputs.terms import printable
 from retold.pan.annotations import write_annotation
 from retold.pan.cases import Case, Span
@@ -19,19 +18,18 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
     documents = [each.path for each in findings.documents] + [each.path for each in findings.not_checked]
     targets = {path: Path(folder, name) for path, name in file_names(documents, ".xml").items()}
     references = _references(paths(findings))
-    protect(targets.values(), paths(findings))
+    protect(targets.values(), inputs(findings))
     make_folder(folder)
     for document in findings.documents:
-        with reported(targets[document.path]):
-            name = references[document.path]
-            cases = [
-                Case(
-                    Span(name, match.start, match.end),
-                    Span(references[match.source], match.source_start, match.source_end),
-                )
-                for match in document.passages
-            ]
-            write_annotation(targets[document.path], name, cases)
+        name = references[document.path]
+        cases = [
+            Case(
+                Span(name, match.start, match.end),
+                Span(references[match.source], match.source_start, match.source_end),
+            )
+            for match in document.passages
+        ]
+        write_annotation(targets[document.path], name, cases)
     for each in findings.not_checked:
         root = ElementTree.Element("document", reference=references[each.path])
         cause = f"not checked: {printable(each.cause)}"

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from retold.checking.findings import Findings
+from retold.files.earlier import EARLIER
 from retold.files.writing import Place, protect, write_file
 
 _UNSAFE = re.compile('^[.]|[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\\\|?*]')
@@ -14,16 +15,22 @@ _MOST_NAME_BYTES = 200
 
 
 def paths(findings: Findings) -> list[str]:
-    """Every file that the findings name, documents first."""
+    """The documents, the files that were not checked, and the sources of the listed passages."""
     named = [each.path for each in findings.documents] + [each.path for each in findings.not_checked]
-    return list(
-        dict.fromkeys(named + [match.source for each in findings.documents for match in each.passages])
-    )
+    matches = (match for each in findings.documents for match in each.passages)
+    return list(dict.fromkeys(named + [match.source for match in matches]))
+
+
+def inputs(findings: Findings) -> list[str]:
+    """The files that no output may replace: all that the findings name, but for earlier outputs."""
+    earlier = {each.path for each in findings.not_checked if each.cause == EARLIER}
+    others = [match.source for each in findings.documents for match in each.alternatives]
+    return [path for path in dict.fromkeys(paths(findings) + others) if path not in earlier]
 
 
 def save(findings: Findings, path: Place, content: str) -> None:
     """Write one output, unless it would replace a file that the findings are about."""
-    protect([path], paths(findings))
+    protect([path], inputs(findings))
     write_file(path, content)
 
 

@@ -4,10 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
-from retold.checking.findings import DISCOUNTED, Checked, Findings, Link
-from retold.outputs.terms import CAUTION, KINDS, counted, original, percent, printable, scope, surety
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Findings, Link
+from retold.checking.links import HELD_ELSEWHERE
+from retold.outputs.terms import (
+    CAUTION,
+    CLOSER,
+    KINDS,
+    confidence,
+    counted,
+    excerpt,
+    original,
+    percent,
+    printable,
+    scope,
+)
 
-_MOST_SOURCES, _MOST_UNMATCHED, _WIDTH = 5, 20, 100
+_MOST_SOURCES, _MOST_UNMATCHED, _MOST_PAIRS, _MOST_HOLDERS = 5, 20, 30, 10
+_WIDTH = 100
 
 
 def summary(findings: Findings) -> str:
@@ -16,7 +29,13 @@ def summary(findings: Findings) -> str:
         f"{each.path}: not checked{' (a source)' * (each.role == 'source')}: {each.cause}"
         for each in findings.not_checked
     ]
-    blocks = [[f"{scope(findings)}."], list(_documents(findings)), *_groups(findings), unread]
+    blocks = [
+        [f"{scope(findings)}."],
+        list(_documents(findings)),
+        *_common(findings),
+        *_groups(findings),
+        unread,
+    ]
     paragraphs = ["\n".join(map(printable, lines)) for lines in blocks if lines]
     return "\n\n".join([*paragraphs, fill(CAUTION, _WIDTH)] if findings.documents else paragraphs)
 
@@ -43,6 +62,8 @@ def _document(document: Checked, verb: str) -> Iterator[str]:
     amounts = {kind: f"{counted(marked[kind], 'word')} {KINDS[kind]}" for kind in KINDS if marked.get(kind)}
     if apart := [amount for kind, amount in amounts.items() if kind in DISCOUNTED]:
         yield f"  not counted: {', '.join(apart)}"
+    if left_out := [amount for kind, amount in amounts.items() if kind in LEFT_OUT]:
+        yield f"  left out: {', '.join(left_out)}"
     if "boilerplate" in amounts:
         yield f"  counted: {amounts['boilerplate']}"
     if document.disguises:
@@ -56,19 +77,36 @@ def _sources(links: Sequence[Link]) -> Iterator[str]:
         yield f"  and with {counted(len(links) - _MOST_SOURCES, 'more source')}"
 
 
+def _common(findings: Findings) -> Iterator[list[str]]:
+    for each in findings.common:
+        paths, more = each.paths, len(each.paths) - _MOST_HOLDERS
+        holders = ", ".join(paths[:_MOST_HOLDERS]) + f" and {more:,} more" * (more > 0)
+        yield [
+            f"Common text in {counted(len(paths), 'document')}, left out (--count-common counts it):",
+            f"  “{excerpt(each.text)}”",
+            f"  in {'all of them' if len(paths) == len(findings.documents) else holders}",
+        ]
+
+
 def _groups(findings: Findings) -> Iterator[list[str]]:
     homes = {path: number for number, group in enumerate(findings.groups) for path in group}
     pairs = defaultdict(list)
     for link in findings.links if findings.sources is None else ():
         home = homes.get(link.first)
-        pairs[home if home == homes.get(link.second) else None].append(_pair(link))
+        pairs[home if home == homes.get(link.second) else None].append(link)
     for number, group in enumerate(findings.groups):
-        yield [f"Group {number + 1}: {', '.join(group)}", *pairs[number]]
+        yield [f"Group {number + 1}: {', '.join(group)}", *_pairs(pairs[number])]
     if pairs[None]:
-        yield ["Other pairs:", *pairs[None]]
+        yield ["Other pairs:", *_pairs(pairs[None])]
 
 
-def _pair(link: Link) -> str:
-    first = original(link)
-    verdict = f"{first} probably came first ({surety(link):.3f})" if first else "direction undecided"
-    return f"  {link.first} and {link.second}, {counted(link.words, 'word')}: {verdict}"
+def _pairs(links: Sequence[Link]) -> Iterator[str]:
+    """Those that share the most words."""
+    for link in sorted(links, key=lambda each: -each.words)[:_MOST_PAIRS]:
+        closer = original(link)
+        verdict = f"{closer}{CLOSER} ({confidence(link):.3f})" if closer else "direction undecided"
+        if link.direction.reason == HELD_ELSEWHERE:
+            verdict += ", as another file has the same text"
+        yield f"  {link.first} and {link.second}, {counted(link.words, 'word')}: {verdict}"
+    if len(links) > _MOST_PAIRS:
+        yield f"  and {counted(len(links) - _MOST_PAIRS, 'more pair')}, which --html and --json list"

@@ -18,12 +18,17 @@ KINDS: dict[Kind, str] = {
     "references": "in the reference list",
     "ignored": "in ignored text",
     "boilerplate": "of boilerplate",
+    "common": "in common text",
 }
+"""The kinds of which a document's words are totalled, as they read after a number of words."""
+CLOSER = "'s wording looks closer to the original"
+"""A verdict on direction, after a file's name."""
 
 # Controls, what reorders or breaks a line, and what no encoding or XML file can hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNDECODED = range(0xDC80, 0xDD00)
+_EXCERPT = 200
 
 
 def printable(name: str) -> str:
@@ -37,18 +42,25 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def encodable(text: str) -> str:
-    """Of the same length, so that offsets hold."""
+    """With lone surrogates replaced, as UTF-8 cannot hold them. The length stays, so offsets hold."""
     return _SURROGATE.sub("\ufffd", text)
 
 
 def counted(number: int, noun: str) -> str:
+    """As in "1 word" and "1,200 words"."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def percent(part: int, whole: int) -> str:
-    """Never rounded to none or to all."""
-    tenths = (2000 * part + whole) // (2 * whole)
+    """Never rounded to none or to all. A share of no words is 0."""
+    tenths = (2000 * part + whole) // (2 * whole) if whole else 0
     return f"{(min(max(tenths, 1), 999) if 0 < part < whole else tenths) / 10:.1f}%"
+
+
+def excerpt(text: str) -> str:
+    """The start of a text, on one line."""
+    line = " ".join(text.split())
+    return line[:_EXCERPT] + "…" * (len(line) > _EXCERPT)
 
 
 def scope(findings: Findings) -> str:
@@ -57,11 +69,11 @@ def scope(findings: Findings) -> str:
 
 
 def original(link: Link) -> str | None:
-    """The path of the one that probably came first, unless that is undecided."""
+    """The path of the file whose wording looks closer to the original, unless that is undecided."""
     return {"first": link.first, "second": link.second}.get(link.direction.verdict)
 
 
-def surety(link: Link) -> float:
+def confidence(link: Link) -> float:
     """The probability of the likelier direction."""
     return max(link.direction.probability, 1 - link.direction.probability)
 

@@ -1,18 +1,15 @@
 """The extracted texts that a check's offsets index."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from retold.checking.findings import Findings
-from retold.errors import RetoldError
-from retold.files.documents import read_document
 from retold.files.earlier import CONTENTS, exported
 from retold.files.failures import reported
 from retold.files.writing import Place, make_folder, protect, write_file
 from retold.outputs.json_file import dump
-from retold.outputs.saving import file_names, paths
+from retold.outputs.saving import file_names, inputs, paths
 from retold.outputs.terms import encodable
 
 Entry = dict[str, Any]
@@ -27,7 +24,7 @@ def write_texts(findings: Findings, folder: Place) -> None:
     earlier = exported(folder)
     kept = [each for each in earlier if each["path"] not in names and each["text"] not in names.values()]
     stale = {each["text"] for each in earlier if each["path"] in names and each["text"]}
-    protect([folder / name for name in (CONTENTS, *stale, *names.values())], paths(findings))
+    protect([folder / name for name in (CONTENTS, *stale, *names.values())], inputs(findings))
     make_folder(folder)
     entries: list[Entry] = []
     for entry, text in _texts(findings):
@@ -41,23 +38,10 @@ def write_texts(findings: Findings, folder: Place) -> None:
 
 
 def _texts(findings: Findings) -> Iterator[tuple[Entry, str | None]]:
-    """Findings hold only a source's passages, so it is read again, and must still have them."""
-    passages = defaultdict(list)
+    """Each file's entry in the list, and its text unless it was not checked."""
     for document in findings.documents:
         yield {"path": document.path, "role": "document"}, document.text
-        for match in document.passages:
-            passages[match.source].append(match)
     for each in findings.not_checked:
         yield {"path": each.path, "role": each.role, "not_checked": each.cause}, None
-    documents = {each.path for each in findings.documents}
-    for path in sorted(passages.keys() - documents):
-        entry = {"path": path, "role": "source"}
-        try:
-            text = read_document(Path(path))
-        except RetoldError as error:
-            yield entry | {"not_exported": str(error).removeprefix(f"{path}: ")}, None
-            continue
-        if all(text[match.source_start : match.source_end] == match.source_text for match in passages[path]):
-            yield entry, text
-        else:
-            yield entry | {"not_exported": "has changed since it was indexed"}, None
+    for path, text in sorted(findings.source_texts.items()):
+        yield {"path": path, "role": "source"}, text

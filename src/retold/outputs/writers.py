@@ -10,6 +10,7 @@ from retold.errors import RetoldError
 from retold.files.earlier import EARLIER, find_inputs, recogniser
 from retold.files.writing import check_output, check_output_folder
 from retold.outputs.csv_file import write_csv
+from retold.outputs.findings_file import save_findings
 from retold.outputs.json_file import write_json
 from retold.outputs.page.html_file import write_html
 from retold.outputs.pan_xml import write_pan_xml
@@ -22,6 +23,7 @@ Outputs = Mapping[str, Path]
 WRITERS: dict[str, Callable[[Findings, Path], None]] = {
     "pan_xml": write_pan_xml,
     "text": write_texts,
+    "save": save_findings,
     "json": write_json,
     "csv": write_csv,
     "html": write_html,

@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.neighbours.word_space import Hashes
+from retold.checking.flags import Flags
 from retold.text.words import Words, shingles
 
-Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
 Partners = NDArray[np.int64]
 
 _RUN = 4  # so many words in a row count as kept even if they were moved

@@ -1,31 +1,37 @@
 """What the report's script is given. It counts in words, and cuts text in JavaScript's UTF-16 units."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from pathlib import PurePath
+import json
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from retold.checking.findings import DISCOUNTED, Checked, Findings, Kind, Link, Match
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Findings, Kind, Link, Match
+from retold.checking.flags import Flags, runs, word_range
+from retold.files.folders import short_names
 from retold.outputs import terms
-from retold.outputs.page.changes import Flags, Partners, changed, partners, row_starts
+from retold.outputs.page.changes import Partners, changed, partners, row_starts
 from retold.outputs.page.plot import Plot, plots
-from retold.outputs.terms import printable
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points
+from retold.text.spans import Span
 from retold.text.words import Words, words
 
 _LAST_SINGLE_UNIT = 0xFFFF
+_RECENT_COMPARISONS = 1024
 
 
 def content(findings: Findings, stylometric: bool) -> dict[str, Any]:
     documents = findings.documents
-    sources = _by_words(match for each in documents for match in each.passages)
+    matches = [match for each in documents for match in each.passages]
+    sources = _sources(matches, (match for each in documents for match in each.alternatives))
     named = list(dict.fromkeys([*(each.path for each in documents), *sources]))
-    numbers, names = {path: number for number, path in enumerate(named)}, _short_names(named)
-    texts = {each.path: _Text(each.text) for each in documents}
+    numbers = {path: number for number, path in enumerate(named)}
+    names = {path: terms.printable(name) for path, name in short_names(named).items()}
+    passages = _Passages({each.path: _Text(each.text) for each in documents}, numbers)
     drawn, without_style = plots(documents, stylometric)
     return {
         "scope": terms.scope(findings),
@@ -34,11 +40,16 @@ def content(findings: Findings, stylometric: bool) -> dict[str, Any]:
         "wordings": terms.WORDINGS,
         "kinds": terms.KINDS,
         "discounted": DISCOUNTED,
-        "precedence": get_args(Kind)[::-1],
+        "layers": [kind for kind in get_args(Kind)[::-1] if kind not in NOT_MATCHED],
+        "closer": terms.CLOSER,
         "withoutStyle": without_style,
         "files": [{"path": terms.printable(path), "name": names[path]} for path in named],
         "sources": [numbers[path] for path in sources],
-        "documents": [_document(each, texts, numbers, drawn.get(each.path)) for each in documents],
+        "documents": [_document(each, passages, drawn.get(each.path)) for each in documents],
+        "parts": [json.loads(part) for part in passages.parts],
+        "common": [
+            {"text": each.text, "files": [numbers[path] for path in each.paths]} for each in findings.common
+        ],
         "notChecked": [
             {name: terms.printable(value) for name, value in vars(each).items()}
             for each in findings.not_checked
@@ -49,6 +60,8 @@ def content(findings: Findings, stylometric: bool) -> dict[str, Any]:
 
 
 class _Text:
+    """Turns offsets in code points, as Python counts, into offsets in UTF-16 units."""
+
     def __init__(self, text: str) -> None:
         self.text, self._doubles = text, np.flatnonzero(code_points(text) > _LAST_SINGLE_UNIT)
 
@@ -57,43 +70,56 @@ class _Text:
         return (characters + self._doubles.searchsorted(characters)).tolist()
 
 
-def _by_words(matches: Iterable[Match]) -> list[str]:
+class _Passages:
+    """Passages as the page's script takes them: the source's number, and the numbers of two `parts`.
+
+    Each distinct part is stored once, as copies of one text would otherwise repeat it for every pair of them.
+    """
+
+    def __init__(self, texts: dict[str, _Text], numbers: dict[str, int]) -> None:
+        self.texts, self.numbers = texts, numbers
+        self.parts: dict[str, int] = {}
+        self._compared = lru_cache(_RECENT_COMPARISONS)(_compared)
+
+    def describe(self, match: Match, text: _Text, found: Words) -> list[int]:
+        ours, theirs = self._compared(text.text[match.start : match.end], match.source_text)
+        sides: dict[str, Any] = {"ours": ours, "theirs": theirs}
+        span, source = (match.source_start, match.source_end), self.texts.get(match.source)
+        place = _place(match, text, found) | {"sourceOffsets": span}
+        place["alsoIn"] = [self.numbers[path] for path in match.also_in if path in self.numbers]
+        if source and source.text[slice(*span)] == match.source_text:  # the page has that text already
+            place["sourceRange"] = source.units(span)
+        else:
+            sides["sourceText"] = match.source_text
+        stored = [self.parts.setdefault(json.dumps(part), len(self.parts)) for part in (place, sides)]
+        return [self.numbers[match.source], *stored]
+
+
+def _sources(passages: Iterable[Match], alternatives: Iterable[Match]) -> list[str]:
+    """Most matched words first, and last those that only repeat what others have."""
     totals: Counter[str] = Counter()
-    for match in matches:
+    for match in passages:
         totals[match.source] += match.words
+    totals.update({match.source: 0 for match in alternatives})
     return [source for source, _ in totals.most_common()]
 
 
-def _short_names(paths: Sequence[str]) -> dict[str, str]:
-    """Each file's name, after as many of its folders as tell it from the others."""
-    names, left, depth = {}, list(paths), 1
-    while left:
-        tails = defaultdict(list)
-        for path in left:
-            tails[PurePath(*PurePath(path).parts[-depth:])].append(path)
-        for tail, (path, *others) in tails.items():
-            if not others:
-                names[path] = str(tail)
-        names |= {path: path for path in left if len(PurePath(path).parts) <= depth}
-        left, depth = [path for path in left if path not in names], depth + 1
-    return {path: terms.printable(name) for path, name in names.items()}
-
-
-def _document(
-    document: Checked, texts: dict[str, _Text], numbers: dict[str, int], plot: Plot | None
-) -> dict[str, Any]:
-    text, found = texts[document.path], words(undisguise(document.text if document.passages else ""))
-    passages = [
-        {"source": numbers[match.source]} | _place(match, text, found) | _sides(match, text, texts)
-        for match in document.passages
-    ]
+def _document(document: Checked, passages: _Passages, plot: Plot | None) -> dict[str, Any]:
+    text, numbers = passages.texts[document.path], passages.numbers
+    found = words(undisguise(document.text if document.passages else ""))
     return {
         "file": numbers[document.path],
         "text": document.text,
         "words": document.words,
+        "allWords": document.all_words,
         "reused": document.reused_words,
-        "sources": [numbers[source] for source in _by_words(document.passages)],
-        "passages": passages,
+        "leftOutWords": {kind: count for kind in LEFT_OUT if (count := document.marked_words.get(kind))},
+        "leftOut": [
+            {"kind": each.kind, "range": text.units((each.start, each.end))} for each in document.left_out
+        ],
+        "sources": [numbers[source] for source in _sources(document.passages, document.alternatives)],
+        "listed": [passages.describe(match, text, found) for match in document.passages],
+        "alternatives": [passages.describe(match, text, found) for match in document.alternatives],
         "disguises": text.units(document.disguises),
         "plot": plot
         and {
@@ -106,32 +132,30 @@ def _document(
 
 
 def _place(match: Match, text: _Text, found: Words) -> dict[str, Any]:
-    """A mark that reaches its passage's first or last word also takes the punctuation beyond."""
-    first, stop = found.starts.searchsorted((match.start, match.end)).tolist()
-    marks = []
+    """Where a passage lies in its document. Only its `runs` of matched words are highlighted and counted."""
+    first, stop = word_range(found, match.start, match.end)
+
+    def placed(inner: Span) -> dict[str, Any]:
+        """Words that reach the passage's first or last word also take the punctuation beyond."""
+        start = match.start if inner[0] == first else found.starts[inner[0]]
+        end = match.end if inner[1] == stop else found.ends[inner[1] - 1]
+        return {"range": text.units((start, end)), "wordRange": inner}
+
+    matched, marks = np.ones(stop - first, dtype=bool), []
     for mark in match.marks:
-        inner = found.starts.searchsorted((mark.start, mark.end)).tolist()
-        span = match.start if inner[0] == first else mark.start, match.end if inner[1] == stop else mark.end
-        marks.append({"kind": mark.kind, "range": text.units(span), "wordRange": inner})
+        inner = word_range(found, mark.start, mark.end)
+        if mark.kind in NOT_MATCHED:
+            matched[inner[0] - first : inner[1] - first] = False
+        else:
+            marks.append({"kind": mark.kind} | placed(inner))
     return {
         "range": text.units((match.start, match.end)),
-        "wordRange": (first, stop),
+        "runs": [placed((first + start, first + end)) for start, end in runs(matched)],
         "offsets": (match.start, match.end),
         "words": match.words,
         "wording": match.wording,
-        "alsoIn": [printable(path) for path in match.also_in],
         "marks": marks,
     }
-
-
-def _sides(match: Match, text: _Text, texts: dict[str, _Text]) -> dict[str, Any]:
-    """A source that is one of the documents is in the page already."""
-    ours, theirs = _compared(text.text[match.start : match.end], match.source_text)
-    span, source = (match.source_start, match.source_end), texts.get(match.source)
-    fields = {"ours": ours, "theirs": theirs, "sourceOffsets": span}
-    if source and source.text[slice(*span)] == match.source_text:
-        return fields | {"sourceRange": source.units(span)}
-    return fields | {"sourceText": match.source_text}
 
 
 def _compared(one: str, other: str) -> tuple[dict[str, list[int]], ...]:
@@ -144,9 +168,9 @@ def _compared(one: str, other: str) -> tuple[dict[str, list[int]], ...]:
 
 def _side(text: str, found: Words, flags: Flags, rows: Partners) -> dict[str, list[int]]:
     """Changes are the start and the end of each run of flagged words, in turn."""
-    edges, units = np.flatnonzero(np.diff(flags, prepend=False, append=False)), _Text(text).units
-    runs = np.column_stack([found.starts[edges[::2]], found.ends[edges[1::2] - 1]])
-    return {"rows": [0, *units(found.starts[rows])], "changes": units(runs.ravel())}
+    units = _Text(text).units
+    changes = [edge for start, stop in runs(flags) for edge in (found.starts[start], found.ends[stop - 1])]
+    return {"rows": [0, *units(found.starts[rows])], "changes": units(changes)}
 
 
 def _link(link: Link, numbers: dict[str, int], names: dict[str, str]) -> dict[str, Any]:
@@ -156,7 +180,7 @@ def _link(link: Link, numbers: dict[str, int], names: dict[str, str]) -> dict[st
         "second": numbers[link.second],
         "words": link.words,
         "original": None if first is None else numbers[first],
-        "surety": terms.surety(link),
+        "confidence": terms.confidence(link),
         "reason": link.direction.reason,
         "evidence": terms.evidence(link, names[link.first], names[link.second]),
     }

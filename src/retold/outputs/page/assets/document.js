@@ -3,6 +3,7 @@
 function headline(doc, sums) {
   const apart = amounts(sums, false);
   const marked = amounts({ kinds: { ...sums.kinds, unmarked: 0 } }, true);
+  const leftOut = leftOutAmounts(doc);
   const where = mutual ? "are shared with other documents" : "match a source";
   return [
     el("p.share", {}, percent(sums.share, doc.words)),
@@ -12,6 +13,7 @@ function headline(doc, sums) {
       el("p.words", {}, el("strong", {}, `${numbers.format(sums.share)} of ${counted(doc.words, "word")}`), ` ${where}`),
       bar(doc, sums),
       apart.length > 0 && el("p.note", {}, `Also matched, but not counted: ${apart.join(", ")}.`),
+      leftOut.length > 0 && el("p.note", {}, `Left out of both numbers: ${leftOut.join(", ")}.`),
       marked.length > 0 && el("p.note", {}, `The share includes ${marked.join(", ")}.`),
     ),
     filterNotice(`Without filters the share is ${percent(doc.reused, doc.words)}.`),
@@ -35,11 +37,11 @@ function disguiseNotice(doc, text) {
 function sourceEntry(doc, source) {
   const figures = el("p.note");
   const link = links.get(pairKey(doc.file, source));
-  const gist = link?.original === source ? "Probably came first" : link?.original === doc.file ? "Probably came later" : null;
+  const gist = link?.original === source ? "Its wording looks closer to the original" : link?.original === doc.file ? "Its wording looks further from the original" : null;
   const details = link && el("details", {}, el("summary", {}, gist ?? "Direction undecided"), direction(doc, source));
   const own = doc.passages.filter((passage) => passage.source === source);
   function update() {
-    const sums = tally(doc, own.filter(shown));
+    const sums = tally(doc, own.filter(allowed));
     const parts = [percent(sums.share, doc.words), counted(sums.share, "word")];
     if (sums.apart) parts.push(`${numbers.format(sums.apart)} not counted`);
     refill(figures, filters.without.has(source) ? "Left out" : parts.join(" · "));
@@ -65,8 +67,8 @@ function documentView(doc) {
   const panel = pairPanel(doc, step, close);
   const sources = doc.sources.map((source) => sourceEntry(doc, source));
 
-  function choose(passage, offset = passage.range[0]) {
-    const passages = doc.passages.filter(shown);
+  function choose(passage, offset = passage.runs[0].range[0]) {
+    const passages = shownPassages(doc);
     chosen = passage;
     text.paint(passages, chosen);
     panel.count(chosen, passages);
@@ -76,7 +78,7 @@ function documentView(doc) {
   }
 
   function step(by) {
-    const passages = doc.passages.filter(shown);
+    const passages = shownPassages(doc);
     const place = chosen ? passages.indexOf(chosen) + by : Math.min(by, 0);
     if (passages.length) choose(passages.at(place % passages.length));
   }

@@ -4,6 +4,13 @@ const report = JSON.parse(document.getElementById("findings").textContent);
 const mutual = report.searched === null;
 const COLOURS = 8;
 
+// A passage arrives as its source and the numbers of two parts, which other passages may have too.
+for (const doc of report.documents) {
+  const whole = ([source, place, sides]) => ({ source, ...report.parts[place], ...report.parts[sides] });
+  [doc.listed, doc.alternatives] = [doc.listed.map(whole), doc.alternatives.map(whole)];
+  doc.passages = [...doc.listed, ...doc.alternatives];
+}
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
@@ -37,7 +44,7 @@ const lines = (text) => text.replace(/\r\n?|[\f\v]/g, "\n");
 
 // Never rounded to none or to all.
 function percent(part, whole) {
-  const tenths = Math.floor((2000 * part + whole) / (2 * whole));
+  const tenths = whole && Math.floor((2000 * part + whole) / (2 * whole));
   return `${((part > 0 && part < whole ? Math.min(Math.max(tenths, 1), 999) : tenths) / 10).toFixed(1)}%`;
 }
 
@@ -85,6 +92,17 @@ function table(headings, rows) {
 }
 
 const row = (...cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell)));
+
+// The first `most` of the items as nodes in `parent`, and a button for the rest if there are more. Printing shows all.
+function firstFew(parent, items, most, noun, node) {
+  filled(parent, {}, items.slice(0, most).map(node));
+  const click = () => {
+    filled(parent, {}, items.slice(most).map(node));
+    button.remove();
+  };
+  const button = el("button.more", { type: "button", click }, `Show all ${counted(items.length, noun)}`);
+  return items.length > most && button;
+}
 
 // The place of the last of the ascending `values` that is at most `value`, or else 0.
 function lastAtMost(values, value) {

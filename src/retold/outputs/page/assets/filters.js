@@ -5,7 +5,6 @@ const KIND_LABELS = {
   boilerplate: "Boilerplate",
   quotation: "Quotations",
   references: "Reference list",
-  ignored: "Ignored text",
 };
 
 function announce() {

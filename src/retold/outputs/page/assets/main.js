@@ -49,6 +49,7 @@ document.addEventListener("keydown", (event) => {
   if (!(typing || event.ctrlKey || event.metaKey || event.altKey)) view.key(event.key);
 });
 addEventListener("beforeprint", () => {
+  for (const button of document.querySelectorAll("button.more")) button.click();
   refill(paper, view.printed(everything));
   unfolded = document.querySelectorAll("details:not([open])");
   for (const details of unfolded) details.open = true;

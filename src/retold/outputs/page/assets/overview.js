@@ -1,6 +1,8 @@
 // All documents and all sources, and what could not be checked.
 
 const MOST_BADGES = 6;
+const MOST_PAIRS = 30;
+const MOST_HOLDERS = 20;
 
 function notCheckedCard() {
   const rows = report.notChecked.map(({ path, cause, role }) =>
@@ -16,32 +18,51 @@ function notCheckedCard() {
 }
 
 function documentRow(doc, sums) {
-  const sources = doc.sources.filter((source) => sums.passages.some((passage) => passage.source === source));
+  const shown = new Set(sums.passages.map((passage) => passage.source));
+  const sources = doc.sources.filter((source) => shown.has(source));
   const more = sources.length - MOST_BADGES;
   const disguised = doc.disguises.length;
   return row(
     [fileLink(doc.file), disguised > 0 && el("span.flag", {}, `disguised letters in ${counted(disguised, "word")}`)],
     el("span.measure", {}, el("strong", {}, percent(sums.share, doc.words)), bar(doc, sums)),
     `${numbers.format(sums.share)} of ${numbers.format(doc.words)}`,
-    amounts(sums, false).map((amount) => el("div.note", {}, amount)),
+    [...amounts(sums, false), ...leftOutAmounts(doc)].map((amount) => el("div.note", {}, amount)),
     [sources.slice(0, MOST_BADGES).map((source) => badge(source, doc)), more > 0 && `+${more}`],
   );
 }
 
+function commonCard() {
+  const parts = report.common.map(({ text, files }) => {
+    const holders = el("p.holders");
+    const more = firstFew(holders, files, MOST_HOLDERS, "document", (file) => [fileLink(file), " "]);
+    const title = el("h3", {}, `In ${counted(files.length, "document")}`);
+    return el("div.common-text", {}, title, el("blockquote.prose", { dir: "auto", tabindex: 0 }, lines(text)), holders, more);
+  });
+  const note = "Text that much of this batch has, such as a prompt or a declaration. It makes no pairs and counts on neither side of a share, unless a source has it. If it should count, check again with --count-common.";
+  return card("Common text", el("p.note", {}, note), parts);
+}
+
+function pairRow(link) {
+  const pair = [fileLink(link.first), " and ", fileLink(link.second)];
+  return row(pair, numbers.format(link.words), [verdict(link), foldedReasons(link)]);
+}
+
 function groupsCard() {
   const homes = new Map(report.groups.flatMap((group, place) => group.map((file) => [file, place])));
-  const rows = [...report.groups, null].map(() => []);
-  for (const link of report.links) {
+  const pairs = [...report.groups, null].map(() => []);
+  for (const link of [...report.links].sort((a, b) => b.words - a.words)) {
     const home = homes.get(link.first) === homes.get(link.second) ? homes.get(link.first) : undefined;
-    const pair = [fileLink(link.first), " and ", fileLink(link.second)];
-    rows.at(home ?? -1).push(row(pair, numbers.format(link.words), [verdict(link), foldedReasons(link)]));
+    pairs.at(home ?? -1).push(link);
   }
-  const parts = rows.map((pairs, place) => {
+  const parts = pairs.map((own, place) => {
     const group = report.groups[place];
     const title = group ? `Group ${place + 1}: ${counted(group.length, "document")}` : "Other pairs";
-    return pairs.length > 0 && el("div.group", {}, el("h3", {}, title), table(["Pair", "Words", "Which came first?"], pairs));
+    const members = group && own.length > MOST_PAIRS && el("p.holders", {}, group.map((file) => [fileLink(file), " "]));
+    const listing = table(["Pair", "Words", "Direction"], []);
+    const more = firstFew(listing.tBodies[0], own, MOST_PAIRS, "pair", pairRow);
+    return own.length > 0 && el("div.group", {}, el("h3", {}, title), members, listing, more);
   });
-  const note = "Documents that share passages, directly or through one another. Both sides of a pair get a share, whichever came first.";
+  const note = "A group shares much text, directly or through one another; a sentence makes only a pair. Both sides of a pair get a share, whoever wrote first.";
   return card("Groups", el("p.note", {}, note), parts);
 }
 
@@ -56,7 +77,7 @@ function sourcesCard() {
 
 // The largest share first. The order does not follow the filters, so that rows stay where they are.
 const ranked = [...report.documents].sort(
-  (a, b) => b.reused / b.words - a.reused / a.words || b.passages.length - a.passages.length,
+  (a, b) => b.reused / (b.words || 1) - a.reused / (a.words || 1) || b.listed.length - a.listed.length,
 );
 
 function overview() {
@@ -76,7 +97,7 @@ function overview() {
   }
 
   const matched = report.sources.length > 0;
-  const hint = "Open a document to read its passages beside their sources. Quotations, reference lists and ignored text (hatched) are left out of the share, unless you count them in.";
+  const hint = "Open a document to read its passages beside their sources. Quotations and reference lists (hatched) do not count as shared, unless you tick them. Ignored and common text count on neither side.";
   const node = el(
     "main.layout",
     {},
@@ -86,6 +107,7 @@ function overview() {
       {},
       report.notChecked.length > 0 && notCheckedCard(),
       ranked.length > 0 && card("Documents", el("p.note", {}, hint), listing),
+      report.common.length > 0 && commonCard(),
       mutual && report.links.length > 0 && groupsCard(),
     ),
     matched && el("aside", {}, filterCard(), sourcesCard()),

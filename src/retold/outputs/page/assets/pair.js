@@ -1,22 +1,23 @@
-// A passage beside its source, and which of the two came first.
+// A passage beside its source, and whose wording looks closer to the original.
 
 const MANY_ROWS = 10;
+const MOST_NAMED = 5;
 const pairKey = (one, other) => `${Math.min(one, other)} ${Math.max(one, other)}`;
 const links = new Map(report.links.map((link) => [pairKey(link.first, link.second), link]));
 
 function verdict(link) {
   if (link.original === null) return [el("strong", {}, "Undecided."), ` ${capital(link.reason)}.`];
-  return [el("strong", {}, fileName(link.original), " probably came first"), ` (probability ${link.surety.toFixed(3)}).`];
+  return [el("strong", {}, fileName(link.original), report.closer), ` (probability ${link.confidence.toFixed(3)}).`];
 }
 
 function reasons(link) {
   return [
-    link.original === null && el("p", {}, `These point one way, but with a probability of only ${link.surety.toFixed(3)}:`),
+    link.original === null && el("p", {}, `These point one way, but with a probability of only ${link.confidence.toFixed(3)}:`),
     el("ul", {}, link.evidence.map((line) => el("li", {}, line))),
     el(
       "p.note",
       {},
-      "Judged from the wording of what the two share. It presumes that one was made from the other; both may draw on a third.",
+      "Judged from the wording of what the two share. It is a lead, not proof of who wrote first: both may draw on a text that was not checked.",
     ),
   ];
 }
@@ -30,7 +31,7 @@ function direction(doc, source) {
   const link = links.get(pairKey(doc.file, source));
   if (!link) return null;
   const why = link.original === null ? foldedReasons(link) : reasons(link);
-  return el("div.direction", {}, el("p", {}, "Which came first? ", verdict(link)), why);
+  return el("div.direction", {}, el("p", {}, "Direction: ", verdict(link)), why);
 }
 
 // One row of one side. `changes` holds the start and the end of each changed run, in turn.
@@ -52,7 +53,10 @@ function describe(passage) {
   const marks = [...new Set(passage.marks.map((mark) => KIND_LABELS[mark.kind].toLowerCase()))];
   const parts = [counted(passage.words, "word"), report.wordings[passage.wording]];
   if (marks.length) parts.push(`includes ${marks.join(", ")}`);
-  if (passage.alsoIn.length) parts.push(`also in ${passage.alsoIn.join(", ")}`);
+  if (passage.runs.length > 1) parts.push("with words between that are not counted");
+  const named = passage.alsoIn.slice(0, MOST_NAMED).map((file) => report.files[file].name);
+  const more = passage.alsoIn.length - named.length;
+  if (named.length) parts.push(`also in ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`);
   return parts.join(" · ");
 }
 
@@ -108,7 +112,7 @@ function pairPanel(doc, step, close) {
 
 // On paper nothing can be clicked, so every passage is laid out.
 function printedPairs(doc) {
-  const passages = doc.passages.filter(shown);
+  const passages = shownPassages(doc);
   return doc.sources.map((source) => {
     const own = passages.filter((passage) => passage.source === source);
     const pairs = own.map((passage) => el("div.printed", {}, el("p.note", {}, describe(passage)), sideBySide(doc, passage)));

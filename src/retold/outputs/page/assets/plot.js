@@ -79,10 +79,10 @@ function plotCard(doc, go) {
   }
 
   function paint(passages) {
-    painted = passages;
+    painted = passages.flatMap(({ runs, source }) => runs.map(({ range }) => ({ range, source })));
     const band = ({ range: [start, end], source }) =>
       svg("rect", { class: colour(source, doc), x: x(start), width: Math.max(1, x(end - start)), height: PLOT.height });
-    for (const layer of bands) refill(layer, passages.map(band));
+    for (const layer of bands) refill(layer, painted.map(band));
   }
 
   const limits = { "aria-valuemin": 1, "aria-valuemax": starts.length, "aria-valuenow": 1 };

@@ -1,7 +1,7 @@
 // What the filters let through, and how many words that comes to.
 
 // A word under several marks counts under the last of these.
-const LAYERS = ["unmarked", ...report.precedence];
+const LAYERS = ["unmarked", ...report.layers];
 
 const defaults = () => ({
   without: new Set(),
@@ -18,28 +18,53 @@ function filtered() {
   return filters.least > 0 || ["without", "wordings", "kinds"].some(differs);
 }
 
-function shown(passage) {
+function allowed(passage) {
   return (
     !filters.without.has(passage.source) && filters.wordings.has(passage.wording) && passage.words >= filters.least
   );
 }
 
-// For each of `size` places, 0 outside the passages and else 1 + its layer. `range` gives a span's places.
-function layered(size, passages, range) {
+const wordRange = (span) => span.wordRange;
+
+// The passages to show, in order. Where a filter takes a listed passage away, another source's may stand in.
+function shownPassages(doc) {
+  const passages = doc.listed.filter(allowed);
+  if (passages.length === doc.listed.length || !doc.alternatives.length) return passages;
+  const lost = covered(doc.allWords, doc.listed, wordRange);
+  const restore = (passage) => passage.runs.forEach((run) => lost.fill(0, ...run.wordRange));
+  passages.forEach(restore);
+  for (const other of doc.alternatives.filter(allowed)) {
+    if (!other.runs.some((run) => lost.subarray(...run.wordRange).includes(1))) continue;
+    passages.push(other);
+    restore(other);
+  }
+  return passages.sort((a, b) => a.range[0] - b.range[0]);
+}
+
+// For each of `size` places, 1 if it is matched in one of the passages. `range` gives a span's places.
+function covered(size, passages, range) {
   const places = new Uint8Array(size);
-  for (const passage of passages) places.fill(1, ...range(passage));
+  for (const passage of passages) for (const run of passage.runs) places.fill(1, ...range(run));
+  return places;
+}
+
+// For each place, 0 if the passages do not match it, and else 1 + its layer.
+// A stand-in counts only where a listed passage does, so that leaving out a source never raises a share.
+function layered(doc, size, passages, range) {
+  const places = covered(size, passages, range);
   const marks = passages.flatMap((passage) => passage.marks);
   LAYERS.forEach((kind, layer) => {
     for (const mark of marks) if (mark.kind === kind) places.fill(layer + 1, ...range(mark));
   });
+  if (doc.alternatives.length) covered(size, doc.listed, range).forEach((listed, place) => (places[place] *= listed));
   return places;
 }
 
 // Each word is counted once, however many of the passages hold it.
-function tally(doc, passages = doc.passages.filter(shown)) {
+function tally(doc, passages = shownPassages(doc)) {
   const totals = new Array(LAYERS.length + 1).fill(0);
   if (passages.length) {
-    const places = layered(doc.words, passages, (span) => span.wordRange);
+    const places = layered(doc, doc.allWords, passages, wordRange);
     for (let word = 0; word < places.length; word++) totals[places[word]]++;
   }
   const result = { passages, kinds: {}, share: 0, apart: 0 };
@@ -56,11 +81,15 @@ function amounts(sums, inShare) {
   );
 }
 
+function leftOutAmounts(doc) {
+  return Object.entries(doc.leftOutWords).map(([kind, words]) => `${counted(words, "word")} ${report.kinds[kind]}`);
+}
+
 // Solid for the words that count, hatched for those that are set apart.
 function bar(doc, sums) {
   const parts = ["share", "apart"].map((name) => {
     const part = el(`span.${name}-part`);
-    part.style.width = `${(100 * sums[name]) / doc.words}%`;
+    part.style.width = `${(100 * sums[name]) / (doc.words || 1)}%`;
     return part;
   });
   return el("span.bar", { "aria-hidden": "true" }, parts);

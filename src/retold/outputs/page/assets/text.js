@@ -5,7 +5,8 @@ const BLOCK_CHARACTERS = 4000;
 // `open` is told the passage that the reader chose and where, and `touch` the offset of any click.
 function textView(doc, open, touch) {
   const ranges = [
-    ...doc.passages.flatMap((passage) => [passage.range, ...passage.marks.map((mark) => mark.range)]),
+    ...doc.passages.flatMap((passage) => [passage.range, ...[...passage.runs, ...passage.marks].map((part) => part.range)]),
+    ...doc.leftOut.map((part) => part.range),
     ...doc.disguises,
   ];
   // The browser lays out a long text far faster in blocks, which must end where lines do.
@@ -38,28 +39,35 @@ function textView(doc, open, touch) {
     const label = `Source ${number}, ${report.files[passage.source].name}: ${describe(passage)}. Compare side by side`;
     const attributes = { type: "button", "data-number": number, "aria-label": label, title: label };
     tags.set(passage, el(`button.badge.${colour(passage.source, doc)}`, { ...attributes, click: () => open(passage) }));
-    pieces[places.get(passage.range[0])].before(tags.get(passage));
+    pieces[places.get(passage.runs[0].range[0])].before(tags.get(passage));
   }
   for (const piece of doc.disguises.flatMap(within)) {
     filled(piece, { "data-disguised": true, title: "Has look-alike letters or invisible characters" }, []);
+  }
+
+  const leftOut = new Map();
+  for (const { kind, range } of doc.leftOut) {
+    within(range).forEach((piece, place) => leftOut.set(piece, ["apart", kind, ...(place ? [] : ["first"])]));
   }
 
   // Where passages overlap, the chosen one shows, and otherwise the shortest, so that each can be clicked.
   function paint(passages, chosen) {
     owners = new Array(pieces.length);
     for (const passage of [...passages].sort((a, b) => b.words - a.words).concat(chosen ?? [])) {
-      owners.fill(passage, ...placed(passage.range));
+      for (const run of passage.runs) owners.fill(passage, ...placed(run.range));
     }
-    const layers = layered(pieces.length, passages, (span) => placed(span.range));
+    const layers = layered(doc, pieces.length, passages, (span) => placed(span.range));
     pieces.forEach((piece, place) => {
+      if (!layers[place]) owners[place] = undefined;
       const [owner, kind] = [owners[place], LAYERS[layers[place] - 1]];
-      const classes = owner ? ["match", colour(owner.source, doc), owner.wording, kind] : [];
+      const classes = owner ? ["match", colour(owner.source, doc), owner.wording, kind] : (leftOut.get(piece) ?? []);
       if (owner && !filters.kinds.has(kind)) classes.push("apart");
       if (owner && layers[place] !== layers[place - 1]) classes.push("first");
       if (owner && owner === chosen) classes.push("chosen");
       if (piece.className !== classes.join(" ")) piece.className = classes.join(" ");
     });
-    for (const [passage, tag] of tags) if (tag.hidden === shown(passage)) tag.hidden = !shown(passage);
+    const shown = new Set(passages);
+    for (const [passage, tag] of tags) if (tag.hidden === shown.has(passage)) tag.hidden = !tag.hidden;
   }
 
   function reveal(range) {

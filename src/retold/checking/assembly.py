@@ -1,0 +1,115 @@
+"""From the passages that a search found in a batch of documents to the findings."""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from retold.checking.accounting import Account, account
+from retold.checking.findings import Checked, CommonText, Findings, Holder, Match
+from retold.checking.links import groups, links_of, pairs_of
+from retold.checking.prepared import CommonSpans, Prepared
+from retold.checking.sides import both_sides
+from retold.files.folders import short_names
+from retold.parallel import spread
+from retold.precedence.model import Model
+from retold.search.search import Found
+from retold.text.spans import Span, covered_length
+
+_ID_DIGITS = 16
+
+
+def assemble(
+    batch: Sequence[Prepared],
+    passages: Mapping[str, Sequence[Found]],
+    common: CommonSpans,
+    *,
+    sources: int | None,
+    peers: Collection[str],
+    min_words: int,
+    direction_model: Model,
+    workers: int = 1,
+) -> Findings:
+    """Count each document's words, and find the pairs and the groups.
+
+    `passages` is by the document's path, and `common` is what the batch was flagged with. `sources` is how many
+    were searched, or None if the documents were compared with each other. `peers` are the documents that were
+    searched as sources too.
+    """
+    mutual = sources is None
+    complete = both_sides(batch, passages, peers, mutual, min_words)
+    work = partial(_accounts, peers=peers, mutual=mutual, min_words=min_words)
+    accounts = list(spread(work, [(each, complete[each.path]) for each in batch], "Counting", workers))
+    documents = _with_ids([each.checked for each in accounts])
+    pairs = pairs_of(accounts, min_words)
+    return Findings(
+        documents,
+        not_checked=(),
+        links=tuple(links_of(pairs, complete.keys(), direction_model, workers)),
+        groups=groups(pairs, documents) if mutual else (),
+        sources=sources,
+        common=_common_texts(common, documents),
+    )
+
+
+def _accounts(
+    batch: Iterable[tuple[Prepared, list[Found]]], peers: Collection[str], mutual: bool, min_words: int
+) -> list[Account]:
+    return [
+        account(each, passages, peers if each.path in peers else (), mutual, min_words)
+        for each, passages in batch
+    ]
+
+
+def _with_ids(documents: Sequence[Checked]) -> tuple[Checked, ...]:
+    """A passage's id is a hash of both files' names, both spans and both texts.
+
+    Folders are part of a name only as far as they tell files apart, so ids also outlast a move of the files.
+    """
+    matches = (match for each in documents for match in (*each.passages, *each.alternatives))
+    paths = {each.path for each in documents} | {match.source for match in matches}
+    real = {path: os.path.realpath(path) for path in paths}
+    names = short_names(sorted(set(real.values())))
+
+    def named(document: Checked, match: Match) -> Match:
+        parts = (
+            *(names[real[path]].replace(os.sep, "/") for path in (document.path, match.source)),
+            f"{match.start} {match.end} {match.source_start} {match.source_end}",
+            document.text[match.start : match.end],
+            match.source_text,
+        )
+        digest = hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
+        # With a letter first, no spreadsheet takes it for a number.
+        return replace(match, id=f"p{digest[:_ID_DIGITS]}")
+
+    return tuple(
+        replace(
+            each,
+            passages=tuple(named(each, match) for match in each.passages),
+            alternatives=tuple(named(each, match) for match in each.alternatives),
+        )
+        for each in documents
+    )
+
+
+def _common_texts(common: CommonSpans, documents: Sequence[Checked]) -> tuple[CommonText, ...]:
+    """Without the holders in which all of the text is ignored or put down to a source. The most widespread first."""
+    texts = {each.path: each.text for each in documents}
+    marked: dict[str, list[Span]] = {
+        each.path: [(part.start, part.end) for part in each.left_out if part.kind == "common"]
+        for each in documents
+    }
+
+    def is_marked(path: str, start: int, end: int) -> bool:
+        return covered_length([*marked[path], (start, end)]) < covered_length(marked[path]) + end - start
+
+    found = []
+    for spans in common:
+        holders = [
+            Holder(path, int(start), int(end)) for path, start, end in spans if is_marked(path, start, end)
+        ]
+        if holders:
+            typical = sorted(holders, key=lambda each: each.end - each.start)[len(holders) // 2]
+            found.append(CommonText(texts[typical.path][typical.start : typical.end], tuple(holders)))
+    return tuple(sorted(found, key=lambda each: -len(each.paths)))

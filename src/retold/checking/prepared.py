@@ -1,0 +1,54 @@
+"""A document made ready for the search: its words, and which of them are left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from retold.checking.flags import Flags, flagged
+from retold.checking.ignoring import IgnoredText
+from retold.files.documents import Document
+from retold.text.disguise import undisguise
+from retold.text.words import Words, words
+
+CommonSpans: TypeAlias = Sequence[Iterable[tuple[str, int, int]]]
+"""Common texts, each as its holders: a document's path, and the start and the end of the text there."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    document: Document
+    plain: str
+    """The text with look-alike letters undone. Its offsets are the same."""
+    words: Words
+    ignored: Flags
+    """For each word, whether an `--ignore` file has it."""
+    common: Flags
+    """For each word, whether it is in text that much of the batch has."""
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    def left_out(self, mutual: bool) -> Flags:
+        """The words that may match nothing.
+
+        Common text is among them only if the documents are compared with each other (`mutual`): what a given
+        source has is put down to that source.
+        """
+        return self.ignored | self.common if mutual else self.ignored
+
+
+def prepare(document: Document, ignored: IgnoredText) -> Prepared:
+    plain = undisguise(document.text)
+    found = words(plain)
+    return Prepared(document, plain, found, ignored.flags(found), flagged(found, ()))
+
+
+def with_common(batch: Sequence[Prepared], common: CommonSpans) -> list[Prepared]:
+    """The same documents, with the words of these common texts flagged."""
+    spans = defaultdict(list)
+    for holders in common:
+        for path, start, end in holders:
+            spans[path].append((start, end))
+    return [replace(each, common=flagged(each.words, spans[each.path])) for each in batch]
