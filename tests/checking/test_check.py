@@ -158,3 +158,50 @@ def test_a_check_against_nothing_is_refused(tmp_path):
     ]:
         with pytest.raises(RetoldError, match=message):
             retold.check(essay, **against)
+
+
+def case(name):
+    folder = Path(__file__).parents[1] / "cases" / name
+    return retold.check(folder / "docs", ignore=folder / "prompt.txt")
+
+
+def test_answers_that_share_only_an_ignored_prompt_make_no_pair():
+    findings = case("ignore-still-pairs")
+    assert [(each.passages, each.reused_share) for each in findings.documents] == [((), 0)] * 5
+    assert (findings.links, findings.groups) == ((), ())
+
+
+def test_an_ignored_prompt_does_not_dilute_the_share_of_identical_answers():
+    assert [each.reused_share for each in case("ignore-dilutes-share").documents] == [1, 1]
+
+
+def test_ids_differ_between_passages_but_not_with_the_working_folder_or_a_move(tmp_path, monkeypatch):
+    def ids(*documents):
+        return {each.id for document in retold.check(documents).documents for each in document.passages}
+
+    for name in "abc":
+        write(tmp_path / "class" / name, essay=OWN)
+    first = ids(tmp_path / "class")
+    monkeypatch.chdir((tmp_path / "class").rename(tmp_path / "moved") / "a")
+    assert ids("essay.txt", "../b", "../c") == first and len(first) == 6
+
+
+def test_an_earlier_report_is_no_document_and_can_be_written_again(tmp_path):
+    folder = write(tmp_path, a=OWN, b=MORE)
+    retold.write_html(retold.check(folder), folder / "report.html")
+    findings = retold.check(folder)
+    assert [each.reused_share for each in findings.documents] == [0, 0]
+    assert ["earlier" in each.cause for each in findings.not_checked] == [True]
+    retold.write_html(findings, folder / "report.html")
+
+
+@pytest.mark.parametrize("readable", [0, 1])
+def test_a_batch_with_too_few_readable_documents_checks_none(readable, tmp_path):
+    findings = retold.check(write(tmp_path, a=OWN * readable, b=""))
+    assert (len(findings.documents), len(findings.not_checked)) == (0, 2)
+
+
+@pytest.mark.parametrize("min_words", [4, -1, 8.5, "8"])
+def test_a_bad_shortest_match_is_refused(min_words, tmp_path):
+    with pytest.raises(RetoldError, match="5 or more"):
+        retold.check(tmp_path, min_words=min_words)

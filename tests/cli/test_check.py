@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from batch_support import class_findings, made
 
 from retold.checking.check import check
 from retold.checking.findings import Checked, Findings, Match, NotChecked
@@ -311,3 +312,50 @@ def test_the_file_of_an_output_folder_that_cannot_be_written_is_named(option, na
     (tmp_path / "blocked" / name).mkdir(parents=True)
     assert main(["check", "--example", option, str(tmp_path / "blocked")]) == 1
     assert f"{name}: Is a directory" in capsys.readouterr().err
+
+
+def test_min_words_drops_shorter_matches():
+    def lengths(*arguments):
+        assert main([*AGAINST, "--json", "out.json", *arguments]) == 0
+        return sorted(each["words"] for document in documents().values() for each in document["passages"])
+
+    every = lengths()
+    assert lengths("--min-words", str(every[-1])) == every[-1:] != every
+
+
+def test_common_and_ignored_text_in_the_summary_the_json_and_the_csv():
+    findings, declaration = class_findings(), made("d", 25)
+    write_json(findings, "out.json")
+    write_csv(findings, "out.csv")
+    assert summary(findings).count(declaration) == 1
+    assert "left out: 15 words in ignored text, 25 words in common text" in summary(findings)
+    (common,) = json.loads(Path("out.json").read_bytes())["common"]
+    assert (common["text"], [each["path"] for each in common["holders"]]) == (declaration, list(documents()))
+    for entry, row in zip(documents().values(), rows(), strict=True):
+        assert (
+            entry["reused_share"]
+            == entry["reused_words"] / (entry["words"] or 1)
+            == float(row["reused_share"])
+        )
+        assert entry["all_words"] == entry["words"] + 40 == int(row["all_words"])
+        assert (row["common_words"], row["common_text"]) == ("25", declaration)
+        assert row["passage_id"] == "".join(each["id"] for each in entry["passages"])
+    assert "o0" not in rows()[0]["excerpt"]
+
+
+def test_the_json_has_every_field_that_format_1_was_released_with():
+    assert main([*AGAINST, "--json", "out.json"]) == 0
+    found = json.loads(Path("out.json").read_bytes())
+    document = found["documents"][0]
+    released = [
+        (found, "generator format sources_searched documents sources_not_checked groups pairs"),
+        (document, "path reused_share words reused_words marked_words passages disguises"),
+        (document["marked_words"], "quotation references ignored boilerplate"),
+        (
+            document["passages"][0],
+            "start end source source_start source_end words wording score marks also_in",
+        ),
+        (found["pairs"][0], "first second words verdict original probability reason evidence"),
+    ]
+    assert found["format"] == 1
+    assert [name for fields, names in released for name in names.split() if name not in fields] == []

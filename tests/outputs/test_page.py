@@ -2,9 +2,11 @@ import os
 import re
 import shutil
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
+from batch_support import class_findings, findings_of, library_findings, made, shared
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -301,3 +303,43 @@ def test_moved_words_are_not_changed_ones():
     one, other = words("a b c d e f g h i x").hashes, words("f g h i a b c d e").hashes
     ours, theirs = check_changes.changed(one, other, check_changes.partners(one, other))
     assert (np.flatnonzero(ours).tolist(), theirs.any()) == ([9], False)
+
+
+def test_own_words_and_left_out_text_are_neither_highlighted_nor_counted(show):
+    findings = class_findings()
+    page = show(findings)
+    assert texts(page, ".measure") == [percent(each.reused_words, each.words) for each in findings.documents]
+    assert texts(page, ".common-text blockquote") == [made("d", 25)]
+    assert len(texts(page, ".common-text a")) == 4
+    for name, share in ("ann.txt", "60.0%"), ("bob.txt", "50.0%"):
+        page.locator(".documents").get_by_role("link", name=name).click()
+        assert texts(page, ".share") == [share]
+        assert re.findall(r"[a-z]\d+", "".join(texts(page, ".text .match"))) == re.findall(
+            r"[a-z]\d+", made("x", 30) + made("y", 30)
+        )
+        assert "".join(texts(page, ".text .common")) == made("d", 25)[:-1]
+        assert "15 words in ignored text, 25 words in common text" in page.inner_text(".headline")
+        page.go_back()
+
+
+def test_leaving_out_a_source_keeps_what_another_has(show):
+    page = show(library_findings(), "document-1")
+    assert texts(page, ".share") == ["50.0%"] and page.locator(".text button:visible").count() == 1
+    for without, share, instead in ("best", "40.0%", "next.txt"), ("next", "30.0%", "last.txt"):
+        page.get_by_role("checkbox", name=without).click()
+        assert texts(page, ".share") == [share]
+        page.locator(".text button:visible").click()
+        assert instead in page.inner_text(".heads")
+        page.keyboard.press("Escape")
+    page.get_by_role("checkbox", name="last").click()
+    assert texts(page, ".share") == ["0.0%"]
+
+
+def test_a_large_group_shows_its_members_and_folds_its_pairs(show):
+    essays = {f"{number}.txt": made("x", 50) for number in range(10)}
+    page = show(
+        findings_of(essays, [shared(essays, *pair, made("x", 50)) for pair in combinations(essays, 2)])
+    )
+    assert (len(texts(page, ".group .holders a")), len(texts(page, ".group tbody tr"))) == (10, 30)
+    page.get_by_role("button", name="Show all 45 pairs").click()
+    assert len(texts(page, ".group tbody tr")) == 45

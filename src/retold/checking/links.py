@@ -9,6 +9,7 @@ from typing import NamedTuple
 from retold.checking.accounting import Account, Shared
 from retold.checking.findings import Checked, Link, Match
 from retold.checking.sides import matched_text, source_side
+from retold.learning.folds import connected_groups
 from retold.parallel import spread
 from retold.precedence.direction import Direction, direction
 from retold.precedence.model import Model
@@ -69,17 +70,18 @@ def links_of(pairs: Sequence[Pair], documents: Collection[str], model: Model, wo
 def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[str, ...], ...]:
     """The documents that much shared text joins, directly or through others. Quoting another joins no group."""
     sizes = {each.path: each.words for each in documents}
-    group_of: dict[str, set[str]] = {}
-    for pair in pairs:
-        paths = pair.first.path, pair.second
-        needed = min(GROUP_WORDS, *(sizes[path] / 2 for path in paths))
-        if min(side.counted for side in pair.sides) >= needed:
-            smaller, larger = sorted((group_of.setdefault(path, {path}) for path in paths), key=len)
-            if smaller is not larger:
-                larger |= smaller
-                group_of |= dict.fromkeys(smaller, larger)
-    distinct = {id(group): group for group in group_of.values()}.values()
-    return tuple(sorted((tuple(sorted(group)) for group in distinct), key=lambda group: (-len(group), group)))
+    joined = [
+        (pair.first.path, pair.second)
+        for pair in pairs
+        if min(side.counted for side in pair.sides)
+        >= min(GROUP_WORDS, pair.first.words / 2, sizes[pair.second] / 2)
+    ]
+    number = {path: place for place, path in enumerate(sorted({path for pair in joined for path in pair}))}
+    found = connected_groups(len(number), links=[(number[one], number[other]) for one, other in joined])
+    members = defaultdict(list)
+    for path, group in zip(number, found.tolist(), strict=True):
+        members[group].append(path)
+    return tuple(sorted(map(tuple, members.values()), key=lambda group: (-len(group), group)))
 
 
 def _words(pair: Pair) -> int:

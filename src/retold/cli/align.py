@@ -25,6 +25,12 @@ def add(commands: Commands) -> None:
     )
     parser.add_argument("--model", metavar="FILE", type=Path, help="a trained model (default: the package's)")
     parser.add_argument(
+        "--no-summaries",
+        dest="summaries",
+        action="store_false",
+        help="report shared wording only, and no summaries of a whole source",
+    )
+    parser.add_argument(
         "--workers", metavar="N", type=positive, help="processes (default: one for each core)"
     )
     parser.set_defaults(run=run)
@@ -33,10 +39,12 @@ def add(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> int:
     from retold.alignment.aligner import THRESHOLD
     from retold.alignment.batch import Job
-    from retold.alignment.model import SHIPPED, load_model
+    from retold.alignment.model import resolve
 
     threshold = THRESHOLD if options.threshold is None else options.threshold
-    job = Job(options.sources, options.texts, options.output, load_model(options.model or SHIPPED), threshold)
+    job = Job(
+        options.sources, options.texts, options.output, resolve(options.model), threshold, options.summaries
+    )
     problems = job.run(options.pairs, options.workers)
     for problem in problems:
         complain(problem)

@@ -33,7 +33,9 @@ class Comparison:
         scale, digits, unit = (100, 1, ", %") if self.measure == "accuracy" else (1, 3, "")
         rows = [(names[0], self.first), (names[1], self.second), ("difference", self.difference)]
         width = max(len(name) for name, _ in rows)
-        lines = [f"{self.measure.capitalize()}{unit}, on {self.pairs:,} pairs in {self.groups:,} groups (95% interval)"]
+        lines = [
+            f"{self.measure.capitalize()}{unit}, on {self.pairs:,} pairs in {self.groups:,} groups (95% interval)"
+        ]
         for name, figure in rows:
             value, low, high = (each * scale for each in figure)
             # Outwards, so that rounding never closes an interval.
@@ -41,7 +43,9 @@ class Comparison:
             lines.append(f"  {name:{width}} {value:7.{digits}f}  ({low:.{digits}f} to {high:.{digits}f})")
         better = names[self.difference.value < 0]
         verdict = f"{better} is better" if self.p_value < _LEVEL else "no difference is shown"
-        lines.append(f"Paired permutation test: p = {self.p_value:.2g}, so {verdict} at the {_LEVEL:.0%} level.")
+        lines.append(
+            f"Paired permutation test: p = {self.p_value:.2g}, so {verdict} at the {_LEVEL:.0%} level."
+        )
         return "\n".join(lines + self.notes)
 
 

@@ -22,7 +22,9 @@ def find_scores(name: str, study: str, root: Path, downloads: Path) -> Path:
     if (path := folder / f"{model}.parquet").is_file():
         return path
     if not (known := sorted(each.stem for each in folder.glob("*.parquet"))):
-        raise RetoldError(f"{name}: no such file, and {folder} holds no scores; run the study or pull its data")
+        raise RetoldError(
+            f"{name}: no such file, and {folder} holds no scores; run the study or pull its data"
+        )
     close = difflib.get_close_matches(model, known, n=1, cutoff=0.85)
     hint = f"did you mean {close[0]}?" if close else f"choose among {', '.join(known)}"
     raise RetoldError(f"the {given or study} study has no scores of {model}; {hint}")
