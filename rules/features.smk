@@ -59,3 +59,32 @@ rule statistics:
         files=files,
     shell:
         STEP
+
+
+def segments_and_features(dataset):
+    return [f"data/datasets/{dataset}.parquet", f"data/features/{dataset}.clean.parquet"]
+
+
+TASK_RECORDS += [
+    f"{name}.kinds"
+    for name in DATASETS
+    if config["corpora"].get(config["datasets"][name].get("corpus"), {}).get("format") == "modern-reuse"
+]
+
+
+rule kinds:
+    """Each kind of modern rewrite apart, also as judged by models of the paper's simulated dataset."""
+    input:
+        dataset=segments_and_features("{dataset}"),
+        reference=segments_and_features("simulated") if "simulated" in DATASETS else [],
+    output:
+        record="records/{dataset}.kinds.json",
+    log:
+        "logs/kinds/{dataset}.log",
+    conda:
+        "environment.yaml"
+    params:
+        step=step("rewriting.kinds", seed=config["seed"]),
+        files=files,
+    shell:
+        STEP

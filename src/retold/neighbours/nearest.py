@@ -1,8 +1,8 @@
 """Each sentence's similarity to its nearest neighbour in the sources (Almquist and Karlgren 2011).
 
-`semantic` and `stylometric` are the paper's scores. The others answer its three open questions, each
-building on the one before: `topical` weights words by topic, `combined` adds style, and `sequence` also
-asks that the sentences on either side match. Sentences are compared in blocks, which bounds memory.
+`semantic` and `stylometric` are the paper's scores. The others answer its three open questions, each by one change
+to `semantic`: `topical` weights words by topic, `combined` adds style, and `sequence` asks that the sentences on
+either side match too. Sentences are compared in blocks, which bounds memory.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from retold.neighbours.word_space import Hashes, Vectors, WordSpace, unit
 from retold.text.words import words
 
-SCORES = ("semantic", "stylometric", "topical", "combined", "sequence")
+PAPER_SCORES = ("semantic", "stylometric")
+SCORES = (*PAPER_SCORES, "topical", "combined", "sequence")
 BLOCK = 1024
 
 _SIDE = 2  # sentences on each side that `sequence` looks at
@@ -41,24 +42,23 @@ class Sentences:
 
 def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> dict[str, Vectors]:
     """For each of `SCORES`, each sentence's highest similarity to any sentence of any source."""
-    best = np.full((len(SCORES) - 1, len(text)), -np.inf, dtype=np.float32)
+    best = np.full((len(SCORES), len(text)), -np.inf, dtype=np.float32)
     for source in sources:
         text_weights, source_weights = topic_weights(text.hashes, source.hashes, space)
         for rows, wide_rows, inner_rows in _blocks(len(text)):
             ours = _vectors(text, wide_rows, text_weights, space)
             for _, wide_columns, inner_columns in _blocks(len(source)):
                 theirs = _vectors(source, wide_columns, source_weights, space)
-                style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
-                combined = 1 - (1 - topical) * (2 - style)  # a different style up to doubles the distance
-                for score, block in zip(
-                    best, (style, topical, combined, _in_sequence(combined)), strict=True
-                ):
+                meaning, style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
+                combined = 1 - (1 - meaning) * (2 - style)  # a different style up to doubles the distance
+                blocks = meaning, style, topical, combined, _in_sequence(meaning)
+                for score, block in zip(best, blocks, strict=True):
                     score[rows] = np.maximum(score[rows], block[inner_rows, inner_columns].max(axis=1))
-    return dict(zip(SCORES, [semantic(text, sources, space), *best.round(_DIGITS)], strict=True))
+    return dict(zip(SCORES, best.round(_DIGITS), strict=True))
 
 
 def semantic(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> Vectors:
-    """Each sentence's highest cosine with any source sentence, by their unweighted centroids."""
+    """The paper's semantic score alone, which is quicker."""
     best = np.full(len(text), -np.inf, dtype=np.float32)
     for rows, _, _ in _blocks(len(text)):
         ours = _centroids(text, rows, space)
@@ -83,7 +83,8 @@ def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
 
 
 def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
-    return [unit(document.styles[block].astype(np.float32)), _centroids(document, block, space, weights)]
+    styles = unit(document.styles[block].astype(np.float32))
+    return [_centroids(document, block, space), styles, _centroids(document, block, space, weights)]
 
 
 def _centroids(

@@ -121,6 +121,30 @@ STYLE_FEATURES = {
 # fmt: on
 
 
+DEFINITIONS = {
+    "arg": "A word or phrase of argument, such as “merely” or “for sure”.",
+    "cog": "A verb of thought, such as “remember”.",
+    "com": "More than 25 words, or more than 6 characters a word.",
+    "date": "An entity tagged as a date.",
+    "fin": "A currency sign or a percent sign.",
+    "fpp": "“I”, “we” or one of their forms.",
+    "le": "An entity tagged as a person or an organisation.",
+    "loc": "An entity tagged as a place.",
+    "neg": "A word such as “not” or “never”.",
+    "num": "A numeral, in digits or in words.",
+    "pa": "An adverb of place, such as “outdoors”.",
+    "pun": "A comma, colon, semicolon, bracket, ellipsis, “!” or “?” between the first word and the last.",
+    "se": "One or two adverbs between “to” and its verb, or a preposition just before a punctuation mark.",
+    "spp": "“You”, “thou” or one of their forms.",
+    "sub": "An adverbial, complement, subject or relative clause.",
+    "ta": "An adverb of time, such as “soon”.",
+    "tim": "An entity tagged as a time of day or a short duration.",
+    "tpp": "“He”, “she”, “it”, “they” or one of their forms.",
+    "uni": "A number followed by a unit's symbol, such as “km”.",
+}
+"""What a sentence must hold to have each feature, for the report."""
+
+
 def styles(table: pd.DataFrame) -> pd.DataFrame:
     """A row of 19 flags for each segment of an annotation table with entities."""
     tokens = Tokens(table)

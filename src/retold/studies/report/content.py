@@ -1,33 +1,48 @@
 """What a study's report is made of. The page and the files beside it are both written from these."""
 
-import csv
+import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
 NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
 class Number:
+    """A figure, with the bounds of its 95% interval if it has one."""
+
     value: float
     low: float | None = None
     high: float | None = None
     style: str = ".1%"
     """A format specification."""
     marked: bool = False
+    """Whether it is far from the figure that it is compared with."""
+    spread: float | None = None
+    """Its standard deviation over seeds. The figure and its bounds are then means over the seeds."""
 
     @property
     def text(self) -> str:
-        return self._show(self.value)
+        spread = "" if self.spread is None else f" ± {_show(self.spread, self.style).strip('+%')}"
+        return _show(self.value, self.style) + spread
 
     @property
     def interval(self) -> str:
+        """Bounds that would read the same get more decimals. There is no interval if they still do."""
         if self.low is None or self.high is None:
             return ""
-        return f"{self._show(self.low)} to {self._show(self.high)}".replace("%", "")
+        found = re.fullmatch(r"(.*\.)(\d+)([f%])", self.style)
+        styles = (
+            [f"{found[1]}{int(found[2]) + more}{found[3]}" for more in range(4)] if found else [self.style]
+        )
+        bounds = ([_show(bound, style).rstrip("%") for bound in (self.low, self.high)] for style in styles)
+        return next((f"{low} to {high}" for low, high in bounds if low != high), "")
 
-    def _show(self, value: float) -> str:
-        return format(value, self.style).replace("-", "−")
+    def __str__(self) -> str:
+        return f"{self.text} ({self.interval})" if self.interval else self.text
+
+
+def _show(value: float, style: str) -> str:
+    return format(value, style).replace("-", "−")
 
 
 Cell = Number | str | int
@@ -38,27 +53,15 @@ class Table:
     name: str
     rows: list[dict[str, Cell]]
     caption: str = ""
+    prose: bool = False
+    """Whether its cells hold sentences. On a phone each row then becomes a paragraph."""
 
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
-    def write(self, folder: Path) -> None:
-        """As CSV, with shares as fractions and each interval in two more columns."""
-        rows = [dict(pair for item in row.items() for pair in _csv_cells(*item)) for row in self.rows]
-        with (folder / f"{self.name}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, {name: None for row in rows for name in row}, lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
-
-
-def _csv_cells(column: str, cell: Cell) -> list[tuple[str, str | float]]:
-    if isinstance(cell, str):
-        return [(column, f"'{cell}" if cell.startswith(tuple("=+-@")) else cell)]  # text, not a formula
-    if isinstance(cell, int):
-        return [(column, cell)]
-    parts = {column: cell.value, f"{column}, low": cell.low, f"{column}, high": cell.high}
-    return [(name, round(value, 4)) for name, value in parts.items() if value is not None]
+    def is_numeric(self, column: str) -> bool:
+        return any(not isinstance(row.get(column, ""), str) for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -67,13 +70,10 @@ class Plot:
     caption: str
     svg: bytes
 
-    def write(self, folder: Path) -> None:
-        (folder / f"{self.name}.svg").write_bytes(self.svg)
-
 
 @dataclass(frozen=True)
 class Listing:
-    """Preformatted text, folded away under its title."""
+    """Preformatted text, folded away under its title on a screen, and shown whole in print."""
 
     title: str
     text: str

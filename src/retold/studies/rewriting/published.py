@@ -1,5 +1,8 @@
 """The figures that Chong and Specia (2012) report, with shares in percent."""
 
+# The corpora that hold each of the paper's datasets. Any other is a stand-in.
+CORPORA = {"simulated": ("pan-pc-10", "webis-cpc-11"), "artificial": ("pan-pc-10",)}
+
 # Table 1: pairs, then least, most and "average" words for originals and for rewrites.
 PAIRS = {"simulated": 4067, "artificial": 4000}
 WORDS = {

@@ -1,3 +1,5 @@
+"""Draws the suspicious documents and their candidate sources."""
+
 from dataclasses import asdict
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Trains the word space on a corpus's English documents."""
+
 from collections.abc import Iterator
 from pathlib import Path
 

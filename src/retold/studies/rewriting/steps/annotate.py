@@ -1,3 +1,5 @@
+"""Tags and parses one shard of a table of segments."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Cuts a dataset's pairs from a corpus or reads them from a file, and groups those that are related."""
+
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +23,7 @@ def run(
     segments: Path,
 ) -> Record:
     if "pairs" in dataset:
-        found = read_pairs(source)
+        found = read_pairs(source, dataset.get("columns"))
     else:
         cases = [case for case in read_cases(source) if case.kind in dataset["kinds"]]
         found = cut_pairs(cases, read_documents(source))

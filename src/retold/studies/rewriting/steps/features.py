@@ -1,3 +1,5 @@
+"""Computes the paper's features from the annotation and the language models' scores."""
+
 from pathlib import Path
 
 import pandas as pd

@@ -1,3 +1,5 @@
+"""Trains one n-gram language model."""
+
 from pathlib import Path
 
 from retold.studies.evaluation.record import Record

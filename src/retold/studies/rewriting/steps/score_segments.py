@@ -1,3 +1,5 @@
+"""Scores a dataset's segments with one language model."""
+
 from pathlib import Path
 
 import pandas as pd

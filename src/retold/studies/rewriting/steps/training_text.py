@@ -1,3 +1,5 @@
+"""Draws the language models' sentences, with and without the documents that overlap a dataset."""
+
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

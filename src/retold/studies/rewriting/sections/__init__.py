@@ -1,0 +1,1 @@
+"""The sections of the report on Chong and Specia (2012)."""
