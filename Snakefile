@@ -20,14 +20,8 @@ include: "rules/scan.smk"
 include: "rules/direction.smk"
 include: "rules/check.smk"
 include: "rules/report.smk"
-
-
-onstart:
-    lock_study()
-
-
-onerror:
-    repeat_errors()
+include: "rules/stages.smk"
+include: "rules/hooks.smk"
 
 
 rule all:

@@ -6,10 +6,12 @@ rule report:
         records=study_records(),
         outcomes=for_each_experiment("data/outcomes/{dataset}.{experiment}.parquet"),
     output:
-        metrics="metrics.json",
-        tables=directory("tables"),
-        plots=directory("plots"),
-        page="report.html",
+        metrics=report("metrics.json", category="Report", labels={"file": "Every figure"}),
+        tables=report(
+            directory("tables"), patterns=["{name}.csv"], category="Tables", labels={"table": "{name}"}
+        ),
+        plots=report(directory("plots"), patterns=["{name}.svg"], category="Plots", labels={"plot": "{name}"}),
+        page=report("report.html", category="Report", labels={"file": "The study's report"}),
         record="records/study.json",
     log:
         "logs/report.log",
@@ -58,7 +60,11 @@ rule ship:
     conda:
         "environment.yaml"
     params:
-        step=step("workflow.ship", package=SOURCE, places={task: SHIPPED[task] for task in SHIPPED if task in config}),
+        step=step(
+            "workflow.ship",
+            package=SOURCE,
+            places={task: SHIPPED[task] for task in SHIPPED if task in config},
+        ),
         files=files,
     shell:
         STEP

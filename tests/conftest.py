@@ -64,7 +64,7 @@ def finished(tmp_path_factory, worker_id):
     project = Project(folder / "my project")
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            Project.create(project.root).run("dvc", "repro")
+            (folder / "printed.txt").write_text(Project.create(project.root).run("dvc", "repro"))
             project.commit()
     return project
 

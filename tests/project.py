@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ PARTS = [
     "rules",
     "src",
     ".dvc/config",
+    ".dvc/.gitignore",
     ".dvcignore",
     ".gitignore",
 ]
@@ -40,6 +42,7 @@ TINY = {
     "experiments": FEWER_RIPPERS,
     "controls": {"layout_only": None, "leaky_language_model": None},
 }
+_TARGETS = {"all", "results", "corpora", "language_models", "all_features", "experiments"}
 _UNSET = ("RETOLD_MIRROR", "MLFLOW_TRACKING_URI")
 
 
@@ -60,6 +63,13 @@ class Project:
 
     def copy(self, root):
         return Project(shutil.copytree(self.root, root, symlinks=True))
+
+    def clone(self, root):
+        self.run("git", "clone", ".", root)
+        return Project(root)
+
+    def changed_files(self):
+        return self.run("git", "status", "--porcelain").splitlines()
 
     def write_study(self, name, overlay):
         (self.root / "config" / f"{name}.yaml").write_text(yaml.safe_dump(overlay, sort_keys=False))
@@ -116,5 +126,5 @@ class Project:
 
 
 def rules_in(output):
-    lines = (line.split() for line in output.splitlines() if line.endswith(":"))
-    return {words[1][:-1] for words in lines if words[0] in ("rule", "localrule")} - {"all", "results"}
+    """From Snakemake's own account, or from the short one."""
+    return set(re.findall(r"^(?:(?:local)?rule|\[\d+/\d+\]) (\w+)", output, re.MULTILINE)) - _TARGETS

@@ -5,6 +5,10 @@ cores: all
 # Jobs run side by side only as far as they fit in memory.
 resources:
   mem_mb: ?psutil.virtual_memory().total // 10**6
+  gpu: 1
+# On a cluster these limit each job, not all jobs together.
+set-resource-scopes:
+  gpu: local
 # A killed run resumes with the same command. The Snakefile holds a lock that dies with its process.
 rerun-incomplete: true
 nolock: true

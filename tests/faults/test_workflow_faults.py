@@ -6,11 +6,11 @@ import signal
 import time
 
 import pytest
-from project import TINY, Project
+from project import TINY, Project, rules_in
 from support import free_port
 
-_STARTS = ("Running stage", "rule ", "localrule ")
-_STEPS = 17  # of the tiny study, with DVC's two stages
+_STARTS = ("Running stage", "[")
+_STEPS = 25  # the jobs of the tiny study, and DVC's six stages
 
 
 def assert_same(project, finished):
@@ -52,7 +52,7 @@ def test_mlflow_down(project, finished):
     refusal = project.run("dvc", "repro", fails=True, MLFLOW_TRACKING_URI=f"http://127.0.0.1:{free_port()}")
     assert "The results are saved, and the next run logs them" in refusal
     assert project.metrics() == finished.metrics()
-    assert "Running stage 'results'" not in project.run("dvc", "repro")
+    assert rules_in(project.run("dvc", "repro")) == {"track"}
     assert_same(project, finished)
 
 

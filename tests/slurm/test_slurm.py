@@ -66,8 +66,9 @@ def cluster(tmp_path_factory, monkeypatch):
 
 def test_the_demo_gives_the_committed_metrics_and_logs_every_record(cluster, tmp_path):
     study = Project(tmp_path)
-    output = study.run("retold", "reproduce", "--slurm", "--dir", ".", SLURM_CONF=cluster)
-    assert output.count("has been submitted with SLURM jobid") > 20
+    study.run("retold", "reproduce", "--slurm", "--dir", ".", SLURM_CONF=cluster)
+    [log] = (tmp_path / "results/demo/.snakemake/log").iterdir()
+    assert log.read_text().count("has been submitted with SLURM jobid") > 20
     assert study.metrics() == Project(ROOT).metrics()
     records = (tmp_path / "results/demo/records").iterdir()
     expected = ["demo" if path.stem == "study" else path.stem for path in records]

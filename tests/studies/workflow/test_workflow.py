@@ -5,9 +5,13 @@ import os
 import re
 import signal
 import time
+import zipfile
+from pathlib import Path
 
 import pytest
-from project import Project, rules_in
+from project import ROOT, rules_in
+
+from retold.studies.workflow.stages import write_pipeline
 
 LEARNERS = {"ripper", "svm_rank", "tree_kernel"}
 
@@ -39,13 +43,32 @@ def test_git_gets_the_results_and_neither_data_nor_local_paths(finished):
     assert not [name for name in tracked if str(finished.root.parent) in (finished.root / name).read_text()]
 
 
+def test_dvc_runs_the_real_stages_briefly_and_ends_on_the_headlines(finished):
+    printed = (finished.root.parent / "printed.txt").read_text()
+    stages = ["corpora", "language_models", "features", "experiments", "report", "track"]
+    assert re.findall(r"Running stage '(\w+)'", printed) == stages
+    assert "[1/3] annotate artificial 0" in printed and "WARNING" not in printed
+    assert len(printed.splitlines()) < 100
+    ending = printed.partition("Running stage 'track'")[2]
+    assert (
+        f"SVM-rank on artificial: {finished.metrics()['ranking.artificial.svm_rank.accuracy']:.1%}" in ending
+    )
+    assert "Report: results/demo/report.html" in ending
+
+
+def test_snakemakes_own_report_holds_the_results(rerun, tmp_path):
+    rerun.run("snakemake", "results", "--report", tmp_path / "report.zip")
+    held = {Path(name).name for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
+    assert {"metrics.json", "table2.csv", "accuracy.svg"} <= held
+
+
 def test_a_second_run_does_nothing_and_logs_nothing(rerun):
     before = len(rerun.runs())
-    assert "up to date" in rerun.run("dvc", "repro")
+    assert re.findall(r"Running stage '(\w+)'", rerun.run("dvc", "repro")) == ["track"]
     assert rules_in(rerun.run("snakemake")) <= {"track_study"}
     assert "Nothing to be done" in rerun.run("snakemake")
     assert len(rerun.runs()) == before
-    assert not rerun.run("git", "status", "--porcelain")
+    assert not rerun.changed_files()
 
 
 def test_one_learners_parameter_reruns_that_learner_and_the_report(rerun):
@@ -59,6 +82,10 @@ def test_one_learners_parameter_reruns_that_learner_and_the_report(rerun):
     new = rerun.runs()[before:]
     assert [run.info.run_name for run in new] == ["artificial.tree_kernel", "demo"]
     assert new[0].data.params["experiment.settings.label"] == "word"
+
+    rerun.run("git", "reset", "--hard")
+    rerun.run("dvc", "checkout")
+    assert rerun.planned() == set()
 
 
 @pytest.mark.parametrize(
@@ -80,15 +107,15 @@ def test_a_clone_that_pulls_recomputes_nothing(rerun, tmp_path):
     rerun.run("dvc", "remote", "add", "--default", "store", tmp_path / "remote")
     rerun.run("dvc", "push")
     rerun.commit()
-    rerun.run("git", "clone", ".", tmp_path / "clone")
-    clone = Project(tmp_path / "clone")
+    clone = rerun.clone(tmp_path / "clone")
     clone.run("dvc", "pull")
     assert clone.planned() == set()
     assert rules_in(clone.run("dvc", "repro")) <= {"track"}
-    assert not clone.run("git", "status", "--porcelain")
+    assert not clone.changed_files()
 
 
-def test_a_killed_run_resumes_to_the_same_metrics_as_a_clean_one(project, finished):
+def test_a_new_clone_leaves_git_clean_even_if_its_run_is_killed_and_resumed(finished, tmp_path):
+    project = finished.clone(tmp_path / "clone")
     process = project.start("dvc", "repro")
     results = project.root / "results" / "demo"
     while not (results / "logs" / "language_models" / "text.log").exists():
@@ -104,12 +131,17 @@ def test_a_killed_run_resumes_to_the_same_metrics_as_a_clean_one(project, finish
 
     resumed = rules_in(project.run("dvc", "repro"))
     assert {"training_text", *LEARNERS} <= resumed and "generate_corpus" not in resumed
-    assert (results / "metrics.json").read_bytes() == (
-        finished.root / "results/demo/metrics.json"
-    ).read_bytes()
+    assert not project.changed_files()
+    assert len(project.runs()) == len(finished.runs())
 
 
 def test_a_wrong_key_stops_the_run_with_one_message(project):
     project.change_study({"riper": {}})
     output = project.run("snakemake", fails=True)
     assert "unknown key `riper`; did you mean `ripper`?" in output and "Traceback" not in output
+
+
+def test_the_standard_studys_pipeline_is_the_top_ones_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    copy = write_pipeline(ROOT, "standard", [])
+    assert copy.read_text() == (ROOT / copy).read_text()

@@ -31,7 +31,15 @@ def reproduce(study: str, folder: Path | None, slurm: bool) -> int:
 def _under_snakemake(study: str, folder: Path) -> list[str]:
     with reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    return ["snakemake", "--snakefile", str(FILES / "Snakefile"), "--config", f"study={study}"]
+    return [
+        "snakemake",
+        "--snakefile",
+        str(FILES / "Snakefile"),
+        "--quiet",
+        "rules",
+        "--config",
+        f"study={study}",
+    ]
 
 
 def _under_dvc(study: str) -> list[str]:
@@ -41,27 +49,16 @@ def _under_dvc(study: str) -> list[str]:
         raise RetoldError(
             f"{root}: is not the top of a checkout of Retold; name a folder to work in with --dir"
         )
-    pipeline = Path("dvc.yaml") if study == "demo" else _write_pipeline(root, study)
-    metrics = root / "results" / study / "metrics.json"
-    # DVC cannot see that an optional corpus has arrived, so Snakemake is asked again.
-    partial = metrics.exists() and "not_run" in json.loads(metrics.read_bytes())
-    return ["dvc", "repro", *["--force"] * partial, str(pipeline)]
-
-
-def _write_pipeline(root: Path, study: str) -> Path:
-    import yaml
-
     from retold.studies.workflow.config import load_config, locate, own_files
+    from retold.studies.workflow.stages import write_pipeline
 
-    config = load_config(root, {"study": study})
-    stages = yaml.safe_load((root / "dvc.yaml").read_bytes())["stages"]
-    stages["results"]["deps"] += [os.path.relpath(locate(root, path)) for path in own_files(config).values()]
-    content = {
-        "vars": [{"study": study}],
-        "stages": {name: {"wdir": "../..", **stages[name]} for name in stages},
-    }
-    pipeline = Path("studies", study, "dvc.yaml")
-    pipeline.parent.mkdir(parents=True, exist_ok=True)
-    heading = "# Written by `retold reproduce` from the top dvc.yaml. Make changes there.\n"
-    pipeline.write_text(heading + yaml.safe_dump(content, sort_keys=False), "utf-8")
-    return pipeline
+    own = [
+        os.path.relpath(locate(root, path))
+        for path in own_files(load_config(root, {"study": study})).values()
+    ]
+    pipeline = Path("dvc.yaml") if study == "demo" else write_pipeline(root, study, own)
+    metrics = root / "results" / study / "metrics.json"
+    # Snakemake is asked again where DVC cannot tell: an optional corpus may have arrived, and the top
+    # dvc.yaml does not name the researcher's own files.
+    partial = metrics.exists() and "not_run" in json.loads(metrics.read_bytes())
+    return ["dvc", "repro", *["--force"] * (partial or (study == "demo" and bool(own))), str(pipeline)]
