@@ -32,7 +32,7 @@ if SCAN and all(is_available(SCAN[part]["corpus"]) for part in ("cases", "rewrit
                 last_development=SCAN["cases"]["last_development"],
                 sizes=SCAN["sizes"],
                 shared_run=config["shared_run"],
-                seed=config["seed"],
+                seed=config["data_seed"],
             ),
             files=files,
         shell:

@@ -8,7 +8,6 @@ from prose import prose, write
 from scan_support import garble, planted
 
 import retold
-from retold.alignment.model import load_model
 from retold.studies.evaluation.record import Record
 
 STORED = Path(__file__).with_name("stored")
@@ -38,7 +37,7 @@ def test_a_scan_model_of_format_1():
 
 
 def test_an_alignment_model_of_format_1():
-    (passage,) = retold.align(TEXT, prose(100), model=load_model(STORED / "alignment-1.npz"))
+    (passage,) = retold.align(TEXT, prose(100), model=STORED / "alignment-1.npz")
     assert (passage.start, passage.end, passage.source_start, passage.source_end) == (2484, 3931, 0, 1446)
 
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from retold import RetoldError, align
 from retold.alignment import reading
 from retold.alignment.candidates import propose
-from retold.alignment.joint import join
-from retold.alignment.model import shipped_model
+from retold.alignment.indexed_pair import index_pair
+from retold.alignment.model import SHIPPED, resolve
 
 
 @cache
@@ -40,6 +40,32 @@ def woven(*passages):
 def found(text, source, **options):
     passages = align(text, source, **options)
     return [(text[each.start : each.end], source[each.source_start : each.source_end]) for each in passages]
+
+
+def test_look_alike_letters_hide_nothing_and_offsets_are_kept():
+    text = woven(FIRST)
+    disguised = text.translate(str.maketrans("aeop", "аеор"))
+    assert align(disguised, SOURCE) == align(text, SOURCE) != []
+    assert align(SOURCE, disguised) == align(SOURCE, text)
+
+
+def test_a_model_may_be_given_by_its_path_but_not_be_one_for_another_task():
+    expected = align(woven(FIRST), SOURCE)
+    assert [align(woven(FIRST), SOURCE, model=each) for each in (SHIPPED, str(SHIPPED))] == [expected] * 2
+    with pytest.raises(RetoldError, match=r"absent\.npz: No such file"):
+        align(FIRST, SOURCE, model="absent.npz")
+    with pytest.raises(TypeError, match=r"a path or a retold\.alignment\.model\.Model"):
+        align(FIRST, SOURCE, model=resolve().lexicon)
+
+
+def test_summaries_can_be_turned_off():
+    source, chance = part(1905, 20, 50), random.Random(0)
+    digest = [word for word in source.split() if chance.random() < 0.12]
+    chance.shuffle(digest)
+    text = woven(" ".join(digest).capitalize() + ".")
+    assert [each.summary for each in align(text, source)] == [True]
+    assert not any(each.summary for each in align(text, source, summaries=False))
+    assert align(woven(FIRST), SOURCE, summaries=False) == align(woven(FIRST), SOURCE)
 
 
 def overlap(start, end, whole, piece):
@@ -112,7 +138,7 @@ def test_a_repeated_line_gives_few_candidates_and_is_covered():
     text = "All work and no play.\n" * 100_000
     source = f"The beginning. {text}"
     assert found(text, source) == [(text.strip(), text.strip())]
-    candidates = propose(join(reading.read(text), reading.read(source), shipped_model().lexicon))
+    candidates = propose(index_pair(reading.read(text), reading.read(source), resolve().lexicon))
     assert len(candidates.spans) + len(candidates.runs) < 10
 
 

@@ -27,5 +27,6 @@ def test_named_groups_stay_whole_in_even_folds():
     folds = assign_folds(names.tolist(), 4, np.random.default_rng(0))
     assert np.bincount(folds).tolist() == [10] * 4
     assert all(len(set(folds[names == name])) == 1 for name in names)
+    assert assign_folds(range(6), 4, seed=None).tolist() == [0, 1, 2, 3, 0, 1]
     with pytest.raises(RetoldError, match="9 folds need 9 unrelated groups"):
         assign_folds(names, 9, 0)

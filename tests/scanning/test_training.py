@@ -15,7 +15,7 @@ from retold.pan.plagdet import score
 from retold.scanning.model import save_model
 from retold.scanning.own_training import _folds, train_scan
 from retold.scanning.planting import Example, excerpts, plant
-from retold.scanning.scan import Scan, shipped_model
+from retold.scanning.scan import Scan, resolve
 from retold.scanning.training import train
 from retold.studies.report.content import NOT_RUN, Plot, Table
 from retold.studies.report.study import Study
@@ -100,7 +100,7 @@ def test_neither_a_group_nor_an_original_lies_in_two_folds():
 
 def test_training_anew_learns_and_gives_the_same_bytes(examples, tmp_path):
     for name in ("one", "two"):
-        trained = train(examples, shipped_model().language, seed=1)
+        trained = train(examples, resolve().language, seed=1)
         save_model(trained.model, tmp_path / name)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
     text, span = planted(address(1870)[:6000], garble(paragraphs(1912, 9)[-1]))

@@ -1,5 +1,6 @@
-"""Passage alignment: which parts of a text were taken from which parts of a source.
+"""Text alignment: which passages of a text were taken from which passages of a source.
 
-`chains` and `seeds` find places that share rare words, `growth` widens them to spans, `boundaries` places
-their ends and `evidence` describes them, so that `selection` can keep those that the model believes.
+The method is seed and extend. `chains` and `seeds` find places where the two share rare words, and `growth` extends
+them to candidate passages. Small networks then refine each candidate's ends (`boundaries`) and score it
+(`evidence`), and `selection` keeps those that pass. `aligner.align` runs it all.
 """

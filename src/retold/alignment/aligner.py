@@ -1,4 +1,4 @@
-"""Two texts in, reused passages out."""
+"""Aligning a text with a source: the entry points, and the order of the steps."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from os import PathLike
 import numpy as np
 
 from retold.alignment.candidates import propose
-from retold.alignment.joint import join
+from retold.alignment.indexed_pair import index_pair
 from retold.alignment.model import Model, resolve
 from retold.alignment.reading import RECENT_TEXTS, Reading, read_undisguised
 from retold.alignment.selection import select
@@ -65,11 +65,11 @@ def align_readings(
         return []
     if np.array_equal(text.words.hashes, source.words.hashes):
         return [Passage(0, len(text.text), 0, len(source.text), 1.0)]
-    candidates = propose(join(text, source, model.lexicon), summaries).screened(model.screen)
+    candidates = propose(index_pair(text, source, model.lexicon), summaries).screened(model.screen)
     if not len(candidates.spans) and not len(candidates.runs):
         return []
-    for mover in model.movers:
-        candidates = candidates.moved(mover)
+    for network in model.boundary_networks:
+        candidates = candidates.with_refined_ends(network)
     split, passages = len(source.words), []
     for piece in select(candidates, candidates.scores(model.judge, model.summary_judge), threshold):
         in_text = text.characters(piece.ends[2] - split, piece.ends[3] - split)
@@ -78,6 +78,7 @@ def align_readings(
 
 
 def as_cases(passages: Iterable[Passage], name: str, source_name: str) -> list[Case]:
+    """Passages as PAN's detections, between the documents with these file names."""
     return [
         Case(Span(name, each.start, each.end), Span(source_name, each.source_start, each.source_end))
         for each in passages

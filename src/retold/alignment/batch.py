@@ -22,6 +22,8 @@ _MOST_BYTES = 4 * MOST_CHARACTERS
 
 @dataclass(frozen=True)
 class Job:
+    """The folders and settings for aligning a list of pairs."""
+
     sources: Path
     texts: Path
     output: Path
@@ -32,7 +34,7 @@ class Job:
     def run(self, pairs: Path, workers: int | None = None) -> list[str]:
         """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
         check_threshold(self.threshold)
-        names = _chained(read_pair_names(pairs))
+        names = _by_shared_files(read_pair_names(pairs))
         for folder in (self.sources, self.texts):
             if not folder.is_dir():
                 raise RetoldError(f"{folder}: no such folder")
@@ -55,8 +57,8 @@ class Job:
         return problems
 
 
-def _chained(names: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Depth first along shared files, so that a file is still in memory when it is needed again."""
+def _by_shared_files(names: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The pairs, ordered depth first along shared files, so that a file is still in memory when needed again."""
     pairs_of = defaultdict(list)
     for pair in names:
         for name in pair:

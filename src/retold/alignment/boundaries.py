@@ -1,67 +1,82 @@
-"""The gaps between words where a span might really begin or end, each described for a network."""
+"""Features of the gaps between words where a candidate passage might start or end.
+
+A candidate has four ends, numbered as the columns of `Spans`. A network scores each gap near an end from how well
+the words on either side of it match the other document, and from the punctuation there.
+"""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import STEM, Joint, Spans
-from retold.alignment.matching import CHAINED, CHANNELS, FOUND, IN_BIGRAM, IN_PHRASE, LIKELIHOOD, profile
+from retold.alignment.indexed_pair import STEM, IndexedPair, Spans
+from retold.alignment.matching import (
+    CHAINED,
+    FOUND,
+    IN_BIGRAM,
+    IN_PHRASE,
+    LIKELIHOOD,
+    MATCH_FEATURES,
+    match_features,
+)
 from retold.alignment.reading import CAPITAL, COLON, CUE_BITS, EDGE, STOP
 
+# An end moves at most this many words in one round.
 _REACH = 56
 _WINDOWS = (1, 4, 16)
 _MARGIN = _REACH + _WINDOWS[-1]
 # Only this much of a long span bears on its end.
 _CONTEXT = 300
 # Beside the other span as a whole, words are matched with its last few and with those just past it.
-_TIP, _BEYOND = 10, 24
-_TRACKS = CHANNELS + 4
+_LAST_WORDS, _NEXT_WORDS = 10, 24
+_SUMS = MATCH_FEATURES + 4
 _FEWEST_WORDS = 4
 _BREAK = STOP | COLON | EDGE
 
-FEATURES = _TRACKS * (2 * len(_WINDOWS) + 3) + 2 * CUE_BITS + 28
+FEATURES = _SUMS * (2 * len(_WINDOWS) + 3) + 2 * CUE_BITS + 28
 _MOST_CHOICES = 2 * _REACH + 1
 
 
 @njit(cache=True, nogil=True)
-def _tracks(joint: Joint, span: Spans, end: int, start: int, stop: int) -> NDArray[np.float32]:
+def _running_sums(pair: IndexedPair, span: Spans, end: int, start: int, stop: int) -> NDArray[np.float32]:
     """Running sums of how words `start` to `stop` match the other span, from the inside outwards."""
     side, outwards = end // 2, 2 * (end % 2) - 1
     here, there = span[end], span[end ^ 2]
     length, other_length = abs(here - span[end ^ 1]), abs(there - span[end ^ 3])
     own = here - outwards * min(length, _CONTEXT)
     other = there - outwards * (other_length * min(length, _CONTEXT) // length)
-    tip = there - outwards * min(_TIP, other_length)
-    beyond = min(max(there + outwards * _BEYOND, joint.limits[1 - side]), joint.limits[2 - side])
-    whole = profile(joint, start, stop, min(here, own), max(here, own), min(there, other), max(there, other))
-    at_tip = profile(joint, start, stop, here, here, min(there, tip), max(there, tip))
-    past = profile(joint, start, stop, here, here, min(there, beyond), max(there, beyond))
+    last_words = there - outwards * min(_LAST_WORDS, other_length)
+    beyond = min(max(there + outwards * _NEXT_WORDS, pair.limits[1 - side]), pair.limits[2 - side])
+    whole = match_features(
+        pair, start, stop, min(here, own), max(here, own), min(there, other), max(there, other)
+    )
+    at_end = match_features(pair, start, stop, here, here, min(there, last_words), max(there, last_words))
+    past = match_features(pair, start, stop, here, here, min(there, beyond), max(there, beyond))
 
-    sums = np.zeros((stop - start + 1, _TRACKS), np.float32)
+    sums = np.zeros((stop - start + 1, _SUMS), np.float32)
     for step in range(stop - start):
         column = step if outwards > 0 else stop - start - 1 - step
-        for track in range(CHANNELS):
-            sums[step + 1, track] = sums[step, track] + whole[track, column]
+        for feature in range(MATCH_FEATURES):
+            sums[step + 1, feature] = sums[step, feature] + whole[feature, column]
         sums[step + 1, -4] = sums[step, -4] + past[CHAINED, column]
-        sums[step + 1, -3] = sums[step, -3] + at_tip[FOUND, column] + at_tip[IN_BIGRAM, column] / 2
+        sums[step + 1, -3] = sums[step, -3] + at_end[FOUND, column] + at_end[IN_BIGRAM, column] / 2
         sums[step + 1, -2] = sums[step, -2] + past[FOUND, column] * (whole[FOUND, column] == 0)
         sums[step + 1, -1] = sums[step, -1] + past[IN_BIGRAM, column]
     return sums
 
 
-def choices(joint: Joint, span: Spans, end: int, is_summary: bool) -> tuple[NDArray[np.int64], NDArray]:
+def choices(pair: IndexedPair, span: Spans, end: int, is_summary: bool) -> tuple[NDArray[np.int64], NDArray]:
     """The places to which `span[end]` could move, from the inside outwards, and a row of features for each."""
     side, here = end // 2, span[end]
-    start, stop = max(joint.limits[side], here - _MARGIN), min(joint.limits[side + 1], here + _MARGIN)
-    sums = _tracks(joint, span, end, start, stop)
+    start, stop = max(pair.limits[side], here - _MARGIN), min(pair.limits[side + 1], here + _MARGIN)
+    sums = _running_sums(pair, span, end, start, stop)
     places, rows = np.empty(_MOST_CHOICES, np.int64), np.empty((_MOST_CHOICES, FEATURES), np.float32)
-    count = _describe(joint, span, end, is_summary, start if end % 2 else stop, sums, places, rows)
+    count = _describe(pair, span, end, is_summary, start if end % 2 else stop, sums, places, rows)
     return places[:count], rows[:count]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _describe(
-    joint: Joint,
+    pair: IndexedPair,
     span: Spans,
     end: int,
     is_summary: bool,
@@ -70,8 +85,11 @@ def _describe(
     places: NDArray[np.int64],
     rows: NDArray[np.float32],
 ) -> int:
-    """Steps count outwards from `origin`, so that starts and ends look alike."""
-    cues, stems, rarity, letters = joint.cues, joint.keys[STEM], joint.rarity, joint.letters
+    """Fill `places` and `rows` for the gaps worth considering, and count them.
+
+    Steps count outwards from `origin`, so that one network serves for both starts and ends.
+    """
+    cues, stems, rarity, letters = pair.cues, pair.keys[STEM], pair.rarity, pair.letters
     side, is_stop, outwards, steps = end // 2, end % 2, 2 * (end % 2) - 1, len(sums) - 1
     here, far, there, other_far = span[end], span[end ^ 1], span[end ^ 2], span[end ^ 3]
     now, other_cue = (here - origin) * outwards, cues[there + 1 - side]
@@ -95,24 +113,24 @@ def _describe(
             after += 1
 
         row, at = rows[count], 0
-        for track in range(_TRACKS):
-            level = sums[step, track]
+        for feature in range(_SUMS):
+            level = sums[step, feature]
             for window in _WINDOWS:
-                row[at] = level - sums[max(0, step - window), track]
-                row[at + 1] = sums[min(steps, step + window), track] - level
+                row[at] = level - sums[max(0, step - window), feature]
+                row[at + 1] = sums[min(steps, step + window), feature] - level
                 at += 2
-            row[at] = (level - sums[before, track]) / (step - before + 1)
-            row[at + 1] = (sums[after, track] - level) / (after - step + 1)
-            row[at + 2] = _squash(level - sums[now, track])
+            row[at] = (level - sums[before, feature]) / (step - before + 1)
+            row[at + 1] = (sums[after, feature] - level) / (after - step + 1)
+            row[at + 2] = _signed_root(level - sums[now, feature])
             at += 3
         for bit in range(CUE_BITS):
             row[at], row[at + 1] = cue >> bit & 1, other_cue >> bit & 1
             at += 2
 
         inner, other_inner = place - is_stop, there - is_stop
-        previous, following = max(joint.limits[side], place - 1), min(joint.limits[side + 1] - 1, place)
+        previous, following = max(pair.limits[side], place - 1), min(pair.limits[side + 1] - 1, place)
         agreeing = 0
-        while agreeing < min(length, other_length, _TIP) and (
+        while agreeing < min(length, other_length, _LAST_WORDS) and (
             stems[inner - outwards * agreeing] == stems[other_inner - outwards * agreeing]
         ):
             agreeing += 1
@@ -123,15 +141,15 @@ def _describe(
             1.0 * is_stop,
             1.0 * is_summary,
             1.0 * (step == now),
-            _squash(1.0 * (step - now)),
-            _squash(peak - sums[step, LIKELIHOOD]),
+            _signed_root(1.0 * (step - now)),
+            _signed_root(peak - sums[step, LIKELIHOOD]),
             np.log(min(length, _CONTEXT)),
             np.log(min(other_length, _CONTEXT)),
             1.0 * min(length, 64),
             1.0 * min(other_length, 64),
             ratio,
             min(abs(ratio), 0.5),
-            _squash(1.0 * (length - other_length)),
+            _signed_root(1.0 * (length - other_length)),
             1.0 * (length == other_length),
             1.0 * agreeing,
             1.0 * (agreeing > 0),
@@ -156,5 +174,6 @@ def _describe(
 
 
 @njit(cache=True, nogil=True)
-def _squash(value: float) -> float:
+def _signed_root(value: float) -> float:
+    """Close to the value near 0, and to its square root further out, with its sign kept."""
     return value / np.sqrt(abs(value) + 1)

@@ -8,28 +8,29 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import BIGRAM, STEM, Joint, Spans
-from retold.alignment.places import MOST_PLACES, Places
+from retold.alignment.indexed_pair import BIGRAM, STEM, IndexedPair, Spans
+from retold.alignment.occurrences import MOST_OCCURRENCES, Occurrences
 
 _COMMONEST_RARITY = 0.2
-# A link earns this times its words' rarity, and pays for the words skipped and for leaving the diagonal.
+# A link is a word of the text paired with an occurrence of it in the source.
+# It earns this times its words' rarity, and pays for the words skipped and for leaving the diagonal.
 _GAIN, _BIGRAM_GAIN = 5.0, 1.0
 _SKIP_COST, _DRIFT_COST = 0.08, 0.08
 _LONGEST_STEP, _LONGEST_STEP_BACK = 36, 12
 _LEAST_SCORE = 14.0
-# A strong chain must not pay its way across unrelated text to the next one.
+# A chain ends where its score has dropped by this much, or a strong one would bridge unrelated text.
 _DEEPEST_DIP = 10.0
 # Only one link is remembered for each few words of the source.
 _CELL = 2
 _HERE, _THERE, _PREVIOUS = range(3)
 
 
-def find_chains(joint: Joint, places: Places) -> tuple[Spans, NDArray[np.int32]]:
-    """Spans that share no word of the text, best first, and each word's partner in its chain, or -1."""
-    levels = np.full(joint.limits[2], -1, np.int8)
-    count = _choose_levels(joint, places.counts, levels)
+def find_chains(pair: IndexedPair, occurrences: Occurrences) -> tuple[Spans, NDArray[np.int32]]:
+    """The chains' spans, best first and not overlapping in the text, and each word's partner in a chain, or -1."""
+    levels = np.full(pair.limits[2], -1, np.int8)
+    count = _choose_levels(pair, occurrences.counts, levels)
     links, scores = np.empty((count, 3), np.int32), np.empty(count, np.float32)
-    _score_links(joint, places.following, levels, np.full(joint.limits[1] // _CELL + 1, -1), links, scores)
+    _score_links(pair, occurrences.following, levels, np.full(pair.limits[1] // _CELL + 1, -1), links, scores)
     ends = np.flatnonzero(scores >= _LEAST_SCORE)
     ends = ends[np.argsort(-scores[ends], kind="stable")]
     spans, partners = np.empty((len(ends), 4), np.int64), np.full(len(levels), -1, np.int32)
@@ -38,13 +39,13 @@ def find_chains(joint: Joint, places: Places) -> tuple[Spans, NDArray[np.int32]]
 
 
 @njit(cache=True, nogil=True)
-def _choose_levels(joint: Joint, counts: NDArray[np.int32], levels: NDArray[np.int8]) -> int:
+def _choose_levels(pair: IndexedPair, counts: NDArray[np.int32], levels: NDArray[np.int8]) -> int:
     """Link a word of the text by its stem if that is rare enough, or else by its bigram. Count the links."""
-    split, size, total = joint.limits[1], joint.limits[2], 0
+    split, size, total = pair.limits[1], pair.limits[2], 0
     for here in range(split, size):
         for level in range(min(BIGRAM + 1, size - here)):
-            key, rarity = joint.keys[level, here], max(joint.rarity[here], joint.rarity[here + level])
-            if key < split and counts[level, key] <= MOST_PLACES and rarity >= _COMMONEST_RARITY:
+            key, rarity = pair.keys[level, here], max(pair.rarity[here], pair.rarity[here + level])
+            if key < split and counts[level, key] <= MOST_OCCURRENCES and rarity >= _COMMONEST_RARITY:
                 levels[here] = level
                 total += counts[level, key]
                 break
@@ -53,7 +54,7 @@ def _choose_levels(joint: Joint, counts: NDArray[np.int32], levels: NDArray[np.i
 
 @njit(cache=True, nogil=True)
 def _score_links(
-    joint: Joint,
+    pair: IndexedPair,
     following: NDArray[np.int32],
     levels: NDArray[np.int8],
     cells: NDArray[np.int64],
@@ -61,7 +62,7 @@ def _score_links(
     scores: NDArray[np.float32],
 ) -> None:
     """Give each link the score of the best chain that ends with it."""
-    keys, rarity, split, count = joint.keys, joint.rarity, joint.limits[1], 0
+    keys, rarity, split, count = pair.keys, pair.rarity, pair.limits[1], 0
     for here in range(split, len(levels)):
         level, first = levels[here], count
         there: int = keys[level, here] if level >= STEM else split

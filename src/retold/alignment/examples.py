@@ -1,4 +1,4 @@
-"""Labelled pairs as examples to learn from: candidates, with the truth about each."""
+"""Training examples for the aligner: the candidates in a labelled pair, each with its targets."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,40 +7,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.alignment.candidates import Candidates, propose
-from retold.alignment.joint import Spans, join
+from retold.alignment.indexed_pair import Spans, index_pair
 from retold.alignment.lexicon import Lexicon
 from retold.alignment.reading import Reading, read
 from retold.learning.network import Matrix, Network
 from retold.pan.pairs import Pair
 
 # A case whose source is this many times as long as its passage is a summary.
-_CONDENSED = 3.0
+_SUMMARY_RATIO = 3.0
 # A case bears on a span's ends if this share of either lies in the other.
-_BELONGS = 0.3
+_LEAST_OVERLAP = 0.3
 _EXCERPT_MARGINS = (0, 0, 20, 60)
 
 
 @dataclass(frozen=True)
 class Example:
+    """The candidates in a pair of documents, and the spans of its true cases."""
+
     candidates: Candidates
     truth: Spans
 
-    def graded(self) -> tuple[Matrix, Matrix]:
-        """The evidence for each span, and the share of it that is true reuse of its own sort.
+    def labelled(self) -> tuple[Matrix, Matrix]:
+        """Each span's features, and as its target the share of it in cases of its kind: passage or summary.
 
         Part of a summary is neither a passage nor innocent, so nothing is learnt from it.
         """
-        telling = self.candidates.summaries | ~(self._shared() * _is_condensed(self.truth)).any(axis=1)
-        return self.candidates.evidence[telling], self._grades()[telling]
+        usable = self.candidates.summaries | ~(self._shared() * _is_summary(self.truth)).any(axis=1)
+        return self.candidates.evidence[usable], self._targets()[usable]
 
-    def graded_summary(self, judge: Network) -> tuple[Matrix, Matrix]:
-        return self.candidates.summary_evidence(judge), self._grades()[self.candidates.summaries]
+    def labelled_summary(self, judge: Network) -> tuple[Matrix, Matrix]:
+        """The same for the candidate summary, if there is one."""
+        return self.candidates.summary_evidence(judge), self._targets()[self.candidates.summaries]
 
     def true_ends(self) -> Iterator[tuple[Matrix, Matrix]]:
         """For each end of each span that meets a case: its choices, and how near each is to the truth."""
         spans = self.candidates.spans
-        belongs = self._shared() > _BELONGS * np.minimum(_sizes(spans)[:, None], _sizes(self.truth))
-        belongs &= self._same_sort()
+        belongs = self._shared() > _LEAST_OVERLAP * np.minimum(_sizes(spans)[:, None], _sizes(self.truth))
+        belongs &= self._same_kind()
         for number in np.flatnonzero(belongs.any(axis=1)).tolist():
             cases = self.truth[belongs[number]]
             for end in self.candidates.movable_ends(number):
@@ -49,12 +52,12 @@ class Example:
                 nearness = np.exp(distances.min() - distances, dtype=np.float32)
                 yield rows.copy(), nearness / nearness.sum()
 
-    def _grades(self) -> Matrix:
-        correct = (self._shared() * self._same_sort()).sum(axis=1)
+    def _targets(self) -> Matrix:
+        correct = (self._shared() * self._same_kind()).sum(axis=1)
         return (correct / _sizes(self.candidates.spans)).clip(max=1).astype(np.float32)
 
-    def _same_sort(self) -> NDArray[np.bool_]:
-        return self.candidates.summaries[:, None] == _is_condensed(self.truth)
+    def _same_kind(self) -> NDArray[np.bool_]:
+        return self.candidates.summaries[:, None] == _is_summary(self.truth)
 
     def _shared(self) -> NDArray[np.int64]:
         """By span and case: the words in both, on both sides together, if they meet on both."""
@@ -79,7 +82,7 @@ def examples_of(
         if case.source
     ]
     truth = np.array(ranges, dtype=np.int64).reshape(-1, 4) + _in_text(split)
-    whole = Example(propose(join(text, source, lexicon)), truth)
+    whole = Example(propose(index_pair(text, source, lexicon)), truth)
     if not len(whole.candidates.spans):
         return
     yield whole
@@ -88,11 +91,11 @@ def examples_of(
     before, after = random.choice(_EXCERPT_MARGINS, 2)
     start, stop = max(split, span[2] - before), min(split + len(text.words), span[3] + after)
     met = truth[(truth[:, 2] < stop) & (start < truth[:, 3])]
-    if not _is_condensed(met).any():
+    if not _is_summary(met).any():
         start, stop = met[:, 2].min(initial=start), met[:, 3].max(initial=stop)
         excerpt = read(text.text[slice(*text.characters(start - split, stop - split))])
         inside = truth[(truth[:, 2] < stop) & (start < truth[:, 3])]
-        yield Example(propose(join(excerpt, source, lexicon)), inside - _in_text(start - split))
+        yield Example(propose(index_pair(excerpt, source, lexicon)), inside - _in_text(start - split))
 
 
 def _in_text(words: int) -> Spans:
@@ -103,5 +106,5 @@ def _sizes(spans: Spans) -> NDArray[np.int64]:
     return (spans[:, 1::2] - spans[:, ::2]).sum(axis=1)
 
 
-def _is_condensed(spans: Spans) -> NDArray[np.bool_]:
-    return spans[:, 1] - spans[:, 0] > _CONDENSED * (spans[:, 3] - spans[:, 2])
+def _is_summary(spans: Spans) -> NDArray[np.bool_]:
+    return spans[:, 1] - spans[:, 0] > _SUMMARY_RATIO * (spans[:, 3] - spans[:, 2])

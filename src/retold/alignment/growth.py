@@ -1,32 +1,33 @@
-"""Seeds grown to spans: each side moves in turn to the stretch that the other side explains best."""
+"""Extending seeds to candidate passages: each side in turn moves to the stretch that best matches the other."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import SOURCE, TEXT, Joint, Spans
+from retold.alignment.indexed_pair import SOURCE, TEXT, IndexedPair, Spans
 from retold.alignment.matching import best_stretch, likelihoods
 
-_REACH, _LEAD = 64, 24
+# In one turn, a side may grow by so many words, and sees so many beyond each end of the other side.
+_REACH, _LOOKAHEAD = 64, 24
 _TURNS = 12
-# A bag of more words than this explains anything. Longer passages are found in pieces, and merged.
+# A span of more words than this matches almost any text. Longer passages are found in pieces, and merged.
 _LONGEST_GROWN = 300
 _LEAST_LIKELIHOOD = 10.0
 _FEWEST_WORDS = 8
 
 
-def grow(joint: Joint, chains: Spans, seeds: Spans) -> Spans:
-    """Spans that share no word of the text. Chains have the first claim and never shrink; seeds may."""
-    spans, size = np.concatenate([chains, seeds]), joint.limits[-1]
+def grow(pair: IndexedPair, chains: Spans, seeds: Spans) -> Spans:
+    """Extended spans that do not overlap in the text. Chains go first and never shrink; seeds may."""
+    spans, size = np.concatenate([chains, seeds]), pair.limits[-1]
     claimed = np.zeros(size, np.bool_)
     for start, stop in chains[:, 2:].tolist():
         claimed[start:stop] = True
-    return spans[: _grow(joint, chains, spans, claimed, np.empty(size, np.float32))]
+    return spans[: _grow(pair, chains, spans, claimed, np.empty(size, np.float32))]
 
 
 @njit(cache=True, nogil=True)
 def _grow(
-    joint: Joint, chains: Spans, spans: Spans, claimed: NDArray[np.bool_], scores: NDArray[np.float32]
+    pair: IndexedPair, chains: Spans, spans: Spans, claimed: NDArray[np.bool_], scores: NDArray[np.float32]
 ) -> int:
     """Overwrite the first seeds with the spans grown, and count those."""
     found = 0
@@ -37,9 +38,9 @@ def _grow(
             floor, ceiling = span[2], span[3]
         elif claimed[floor]:
             continue
-        while floor > max(joint.limits[TEXT], span[2] - _LONGEST_GROWN) and not claimed[floor - 1]:
+        while floor > max(pair.limits[TEXT], span[2] - _LONGEST_GROWN) and not claimed[floor - 1]:
             floor -= 1
-        while ceiling < min(joint.limits[TEXT + 1], span[3] + _LONGEST_GROWN) and not claimed[ceiling]:
+        while ceiling < min(pair.limits[TEXT + 1], span[3] + _LONGEST_GROWN) and not claimed[ceiling]:
             ceiling += 1
         span[2], span[3] = max(span[2], floor), min(span[3], ceiling)
         likelihood, last_turn = np.inf, _TURNS - 1
@@ -47,12 +48,12 @@ def _grow(
             side = TEXT - turn % 2
             own, other = 2 * side, 2 - 2 * side
             start = max(span[own] - _REACH, 0 if side == SOURCE else floor)
-            stop = min(span[own + 1] + _REACH, joint.limits[TEXT] if side == SOURCE else ceiling)
-            # Without a lead, each side would hold the other where it is. The last two turns tighten both.
-            lead = _LEAD if turn < last_turn - 1 else 0
-            first = max(span[other] - lead, joint.limits[1 - side])
-            last = min(span[other + 1] + lead, joint.limits[2 - side])
-            likelihoods(joint, start, stop, first, last, scores)
+            stop = min(span[own + 1] + _REACH, pair.limits[TEXT] if side == SOURCE else ceiling)
+            # Each side also sees words past the other's ends, or neither could grow. The last two turns do not.
+            lookahead = _LOOKAHEAD if turn < last_turn - 1 else 0
+            first = max(span[other] - lookahead, pair.limits[1 - side])
+            last = min(span[other + 1] + lookahead, pair.limits[2 - side])
+            likelihoods(pair, start, stop, first, last, scores)
             first, last, likelihood = best_stretch(scores, stop - start)
             if is_chain:
                 first, last = _around(

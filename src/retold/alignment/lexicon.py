@@ -1,8 +1,9 @@
 """How common a stem is in text at large, as a table of hashes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,21 @@ from retold.text.hashing import GOLDEN_RATIO
 from retold.text.words import Words
 
 SLOT_BITS = 20
+FAMILIAR_RATE = 1e-4
+"""A stem with a higher rate is a common word of the lexicon's language."""
+PRIOR_WORDS = 600
+"""The lexicon counts as this many words, when it is blended with a document's own counts."""
+
+# Words that the lexicon lacks, as in other languages, are taken to be commoner the shorter they are.
+_RATE_BY_LENGTH = np.array([0, 1e-3, 1e-3, 2e-4, 4e-5, 1e-5], dtype=np.float32)
 # A stem in fewer documents would tell of those documents, not of the language.
 _LEAST_DOCUMENTS = 20
 
 
 @dataclass(frozen=True)
 class Lexicon:
+    """The slots of a hash table that hold a stem, and each such stem's share of running text."""
+
     slots: NDArray[np.uint32]
     rates: NDArray[np.float32]
 
@@ -34,9 +44,33 @@ class Lexicon:
         """For each word, the share of running text that has its stem, or 0 if that is not known."""
         return self._table.take(_slots(words))
 
+    def expected_rates(self, words: Words) -> NDArray[np.float32]:
+        """As `rates_of`, with a guess from its length for each word that is not known."""
+        rates = self.rates_of(words)
+        unknown = np.flatnonzero(rates == 0)
+        rates[unknown] = _RATE_BY_LENGTH.take(words.ends[unknown] - words.starts[unknown], mode="clip")
+        return rates
+
+    def arrays(self) -> dict[str, Any]:
+        """For a model's file."""
+        return {"slots": self.slots, "rates": self.rates}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Lexicon":
+        """For use inside `read_weights`, which reports the errors that this raises as damage."""
+        lexicon = cls(arrays["slots"], arrays["rates"])
+        if lexicon.slots.shape != lexicon.rates.shape or (lexicon.slots >> SLOT_BITS).any():
+            raise ValueError("its lexicon is damaged")
+        return lexicon
+
+
+def rarity(rates: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A weight for words with these rates: near 0 for the commonest and near 1 for the rarest."""
+    return np.divide(np.log1p(0.02 / (rates + 1e-5)), 7)
+
 
 def count_lexicon(documents: Iterable[Words]) -> Lexicon:
-    """Each document weighs the same, so that no long one sets the rates."""
+    """The mean rates of the documents' stems. Each document weighs the same, so that no long one sets the rates."""
     shares, spread, total = np.zeros(1 << SLOT_BITS), np.zeros(1 << SLOT_BITS, dtype=np.int32), 0
     for document in documents:
         slots, counts = np.unique(_slots(document), return_counts=True)

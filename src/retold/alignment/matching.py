@@ -1,14 +1,16 @@
-"""Word by word, how well a stretch of one document is explained by a span of the other."""
+"""Word by word, how well a stretch of one document matches a span of the other."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import BIGRAM, PHRASE, SIZES, STEM, Joint
+from retold.alignment.indexed_pair import BIGRAM, PHRASE, SIZES, STEM, IndexedPair
 
-# The rows of a profile.
-CHANNELS = 9
-LIKELIHOOD, FOUND, MISSED, FRESH, ON_TOPIC, CHAINED, CHAINED_ELSEWHERE, IN_BIGRAM, IN_PHRASE = range(CHANNELS)
+# The rows that `match_features` gives.
+MATCH_FEATURES = 9
+LIKELIHOOD, FOUND, MISSED, UNUSED, ON_TOPIC, CHAINED, CHAINED_ELSEWHERE, IN_BIGRAM, IN_PHRASE = range(
+    MATCH_FEATURES
+)
 
 # A reused passage takes this share of its words from the other span, and the rest from anywhere.
 _KEPT = 0.55
@@ -24,28 +26,28 @@ _OWN = len(SIZES)
 
 @njit(cache=True, nogil=True)
 def likelihoods(
-    joint: Joint, start: int, stop: int, first: int, last: int, scores: NDArray[np.float32]
+    pair: IndexedPair, start: int, stop: int, first: int, last: int, scores: NDArray[np.float32]
 ) -> None:
     """Score words `start` to `stop` by the log ratio of "drawn from `first` to `last`" to "by chance"."""
-    stems, bigrams, tally, chance = joint.keys[STEM], joint.keys[BIGRAM], joint.tally, joint.chance
-    side = np.int64(first >= joint.limits[1])
-    totals = joint.totals[side]
-    topical = _TOPICAL / (joint.limits[side + 1] - joint.limits[side] - (last - first) + _TOPIC_SMOOTHING)
+    stems, bigrams, scratch, chance = pair.keys[STEM], pair.keys[BIGRAM], pair.scratch, pair.chance
+    side = np.int64(first >= pair.limits[1])
+    totals = pair.totals[side]
+    topical = _TOPICAL / (pair.limits[side + 1] - pair.limits[side] - (last - first) + _TOPIC_SMOOTHING)
     kept = _KEPT / max(1, last - first)
     for place in range(first, last):
-        tally[STEM, stems[place]] += 1
-        tally[BIGRAM, bigrams[place]] += place + 1 < last
+        scratch[STEM, stems[place]] += 1
+        scratch[BIGRAM, bigrams[place]] += place + 1 < last
     for place in range(start, stop):
-        count, score = tally[STEM, stems[place]], _MISS
+        count, score = scratch[STEM, stems[place]], _MISS
         if count:
             unrelated = (1 - _TOPICAL) * chance[place] + topical * (totals[stems[place]] - count)
             score = np.log(np.float32(1 - _KEPT + min(kept * count / unrelated, _HIGHEST_RATIO)))
-            if place > start and tally[BIGRAM, bigrams[place - 1]]:
+            if place > start and scratch[BIGRAM, bigrams[place - 1]]:
                 score += _BIGRAM_BONUS / 2
                 scores[place - start - 1] += _BIGRAM_BONUS / 2
         scores[place - start] = score
     for place in range(first, last):
-        tally[STEM, stems[place]] = tally[BIGRAM, bigrams[place]] = 0
+        scratch[STEM, stems[place]] = scratch[BIGRAM, bigrams[place]] = 0
 
 
 @njit(cache=True, nogil=True)
@@ -62,34 +64,36 @@ def best_stretch(scores: NDArray[np.float32], length: int) -> tuple[int, int, fl
 
 
 @njit(cache=True, nogil=True)
-def profile(
-    joint: Joint, start: int, stop: int, own_start: int, own_stop: int, first: int, last: int
+def match_features(
+    pair: IndexedPair, start: int, stop: int, own_start: int, own_stop: int, first: int, last: int
 ) -> NDArray[np.float32]:
-    """Each channel for words `start` to `stop`, against the other document's words `first` to `last`.
+    """By feature and word, how words `start` to `stop` match the other document's span `first` to `last`.
 
-    A match is fresh as far as the span from `own_start` to `own_stop` has not used that word up.
-    A word is on topic if the other document has it, but only outside its span.
+    LIKELIHOOD is from `likelihoods`. FOUND and MISSED are a word's rarity, if the span has or lacks its stem.
+    UNUSED is a match, discounted if words `own_start` to `own_stop` have that stem more often than the span has.
+    ON_TOPIC is the rarity of a word that the other document has only outside the span. The rest are flags: chained
+    to the span or to elsewhere, and part of a bigram or a phrase that the span has.
     """
-    keys, tally, rarity, partners = joint.keys, joint.tally, joint.rarity, joint.partners
-    totals = joint.totals[np.int64(first >= joint.limits[1])]
-    rows = np.zeros((CHANNELS, stop - start), np.float32)
-    likelihoods(joint, start, stop, first, last, rows[LIKELIHOOD])
+    keys, scratch, rarity, partners = pair.keys, pair.scratch, pair.rarity, pair.partners
+    totals = pair.totals[np.int64(first >= pair.limits[1])]
+    rows = np.zeros((MATCH_FEATURES, stop - start), np.float32)
+    likelihoods(pair, start, stop, first, last, rows[LIKELIHOOD])
     for step in (1, -1):
         for place in range(own_start, own_stop):
-            tally[_OWN, keys[STEM, place]] += step
+            scratch[_OWN, keys[STEM, place]] += step
         for level in range(len(SIZES)):
             for place in range(first, last - SIZES[level] + 1):
-                tally[level, keys[level, place]] += step
+                scratch[level, keys[level, place]] += step
         for place in range(start, stop if step > 0 else start):
-            column, count = place - start, tally[STEM, keys[STEM, place]]
+            column, count = place - start, scratch[STEM, keys[STEM, place]]
             rows[FOUND if count else MISSED, column] = rarity[place]
             rows[ON_TOPIC, column] = rarity[place] * (count == 0 and totals[keys[STEM, place]] > 0)
             if partners[place] >= 0:
                 rows[CHAINED if first <= partners[place] < last else CHAINED_ELSEWHERE, column] = 1
-            uses = tally[_OWN, keys[STEM, place]] + (place < own_start or place >= own_stop)
-            rows[FRESH, column] = (rarity[place] + 0.2) * min(1.0, count / uses) ** 2
+            uses = scratch[_OWN, keys[STEM, place]] + (place < own_start or place >= own_stop)
+            rows[UNUSED, column] = (rarity[place] + 0.2) * min(1.0, count / uses) ** 2
             for level in range(BIGRAM, PHRASE + 1):
-                if place + SIZES[level] <= stop and tally[level, keys[level, place]]:
+                if place + SIZES[level] <= stop and scratch[level, keys[level, place]]:
                     for covered in range(column, column + SIZES[level]):
                         rows[IN_BIGRAM + level - BIGRAM, covered] = 1
     # A word of the source may be in several chains, and knows only one of its partners.

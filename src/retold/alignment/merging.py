@@ -1,4 +1,4 @@
-"""Pieces of one passage put together."""
+"""Merging pieces that lie close together in both documents into one passage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.alignment.joint import SOURCE, TEXT
+from retold.alignment.indexed_pair import SOURCE, TEXT
 
 # Two stretches are close if this many words lie between them at most, plus a share of the shorter one.
 _GAP_WORDS, _GAP_SHARE, _WIDEST_GAP = 50, 0.3, 150
@@ -14,6 +14,8 @@ _GAP_WORDS, _GAP_SHARE, _WIDEST_GAP = 50, 0.3, 150
 
 @dataclass(frozen=True)
 class Piece:
+    """A scored match between a span of the source and a span of the text."""
+
     ends: Sequence[int]
     """Source start, source stop, text start and text stop, in words."""
     score: float
@@ -38,9 +40,9 @@ def merge(pieces: list[Piece], unshared: NDArray[np.int64]) -> list[Piece]:
         if len(parts) > 1:
             pending += parts
         elif all(piece.verbatim for piece in group):
-            blocks += map(_hull, _in_order(parts[0]))
+            blocks += map(_bounding_piece, _in_order(parts[0]))
         else:
-            blocks.append(_hull(group))
+            blocks.append(_bounding_piece(group))
     return blocks
 
 
@@ -75,7 +77,7 @@ def _in_order(pieces: list[Piece]) -> list[list[Piece]]:
     return chains
 
 
-def _hull(pieces: list[Piece]) -> Piece:
+def _bounding_piece(pieces: list[Piece]) -> Piece:
     columns = zip(*(piece.ends for piece in pieces), strict=True)
     ends = [extreme(column) for extreme, column in zip((min, max, min, max), columns, strict=True)]
     return Piece(ends, max(piece.score for piece in pieces))

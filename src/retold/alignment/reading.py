@@ -15,7 +15,8 @@ MOST_CHARACTERS = 30_000_000
 # Lists of pairs name one text several times in a row, so the last few readings are kept.
 RECENT_TEXTS = 8
 
-# Bits that describe the gap before a word. Spacing, quotation marks and dashes vary with layout: none is used.
+# Cues to a passage's boundary at the gap before a word: its punctuation, how the word starts, or the text's edge.
+# Spacing, quotation marks and dashes vary with layout, so none is used.
 STOP, COLON, COMMA, CAPITAL, DIGIT, EDGE = 1, 2, 4, 8, 16, 32
 CUE_BITS = 6
 
@@ -30,13 +31,15 @@ _LONGEST_PUNCTUATION = 8
 
 @dataclass(frozen=True)
 class Reading:
+    """A text prepared for alignment, which can be compared with any number of others."""
+
     text: str
     words: Words
     cues: NDArray[np.uint8]
-    """For the gap before each word, and the one after the last."""
+    """The bits `STOP` to `EDGE` for the gap before each word, and for the one after the last."""
 
     def characters(self, first: int, stop: int) -> tuple[int, int]:
-        """The offsets of words `first` to `stop` (exclusive), with the punctuation that clings to them."""
+        """The offsets of words `first` to `stop` (exclusive), with the punctuation attached to them."""
         starts, ends = self.words.starts, self.words.ends
         start, end = int(starts[first]), int(ends[stop - 1])
         floor = max(int(ends[first - 1]) if first else 0, start - _LONGEST_PUNCTUATION)

@@ -1,12 +1,13 @@
-"""Places where a text and a source may share a passage, in time linear in their lengths."""
+"""Seeds: places where a text and a source may share a passage, found in time linear in their lengths."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import BIGRAM, PHRASE, SIZES, STEM, Joint, Spans
-from retold.alignment.places import MOST_PLACES, Places
+from retold.alignment.indexed_pair import BIGRAM, PHRASE, SIZES, STEM, IndexedPair, Spans
+from retold.alignment.occurrences import MOST_OCCURRENCES, Occurrences
 
+# Windows start every so many words, and are a few such strides long.
 _STRIDE = 16
 _TEXT_STRIDES, _SOURCE_STRIDES = 2, 3
 _COMMONEST_RARITY = 0.2
@@ -15,25 +16,25 @@ _LEAST_WEIGHT = 2.0
 _SHORTEST_RUN = 16
 
 
-def find_seeds(joint: Joint, places: Places) -> tuple[Spans, Spans]:
+def find_seeds(pair: IndexedPair, occurrences: Occurrences) -> tuple[Spans, Spans]:
     """Verbatim runs, longest first, and windows that share rare stems, best first."""
-    following, counts = places
-    most = (joint.limits[2] - joint.limits[1]) // min(_STRIDE, _SHORTEST_RUN) + 1
+    following, counts = occurrences
+    most = (pair.limits[2] - pair.limits[1]) // min(_STRIDE, _SHORTEST_RUN) + 1
     runs, windows, weights = np.empty((most, 4), np.int64), np.empty((most, 4), np.int64), np.empty(most)
-    runs = runs[: _verbatim_runs(joint, following[PHRASE], runs)]
-    weights = weights[: _similar_windows(joint, following, counts, windows, weights)]
+    runs = runs[: _verbatim_runs(pair, following[PHRASE], runs)]
+    weights = weights[: _similar_windows(pair, following, counts, windows, weights)]
     by_length = np.argsort(runs[:, 0] - runs[:, 1], kind="stable")
     return runs[by_length], windows[np.argsort(-weights, kind="stable")]
 
 
 @njit(cache=True, nogil=True)
-def _verbatim_runs(joint: Joint, following: NDArray[np.int32], runs: Spans) -> int:
+def _verbatim_runs(pair: IndexedPair, following: NDArray[np.int32], runs: Spans) -> int:
     """Tile the text from left to right with the longest run of words that the source has too."""
-    hashes, phrases, split, size = joint.hashes, joint.keys[PHRASE], joint.limits[1], joint.limits[2]
+    hashes, phrases, split, size = pair.hashes, pair.keys[PHRASE], pair.limits[1], pair.limits[2]
     found, floor, here = 0, split, split
     while here + SIZES[PHRASE] <= size:
         there, longest = np.int64(phrases[here]), _SHORTEST_RUN - 1
-        for _ in range(MOST_PLACES):
+        for _ in range(MOST_OCCURRENCES):
             if there >= split:
                 break
             ahead = behind = 0
@@ -58,10 +59,10 @@ def _verbatim_runs(joint: Joint, following: NDArray[np.int32], runs: Spans) -> i
 
 @njit(cache=True, nogil=True)
 def _similar_windows(
-    joint: Joint, following: NDArray[np.int32], counts: NDArray[np.int32], seeds: Spans, weights: NDArray
+    pair: IndexedPair, following: NDArray[np.int32], counts: NDArray[np.int32], seeds: Spans, weights: NDArray
 ) -> int:
     """For each window of the text, the window of the source that shares most with it, if that is enough."""
-    keys, rarity, seen, split, size = joint.keys, joint.rarity, joint.tally, joint.limits[1], joint.limits[2]
+    keys, rarity, seen, split, size = pair.keys, pair.rarity, pair.scratch, pair.limits[1], pair.limits[2]
     blocks = split // _STRIDE + 1
     shared, owner = np.zeros(blocks), np.zeros(blocks, np.int64)
     found = 0
@@ -71,7 +72,7 @@ def _similar_windows(
         for level in range(BIGRAM + 1):
             for here in range(start, stop - level):
                 key = there = keys[level, here]
-                if key >= split or counts[level, key] > MOST_PLACES or seen[level, key]:
+                if key >= split or counts[level, key] > MOST_OCCURRENCES or seen[level, key]:
                     continue
                 if level == STEM and rarity[here] < _COMMONEST_RARITY:
                     continue

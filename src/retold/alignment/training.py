@@ -1,4 +1,4 @@
-"""Learning the aligner's model from pairs whose cases are known."""
+"""Training the aligner's model on pairs whose cases are known."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,32 +24,33 @@ _FITS = 5
 # These pairs are read a second time with no lexicon, which is how text in another language looks.
 _FOREIGN_SHARE = 0.25
 _SCREEN = Schedule(units=16, epochs=20, decay=0.1)
-_MOVER = Schedule(units=48, epochs=10, decay=0.1)
+_BOUNDARIES = Schedule(units=48, epochs=10, decay=0.1)
 _JUDGE = Schedule(units=64, epochs=60, decay=0.2)
 _SUMMARY_JUDGE = Schedule(units=16, epochs=60, decay=0.5)
 
 
 def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | None = None) -> Model:
-    """Each network learns from the spans that those before it give. Names, groups and kinds are not used.
+    """Train the networks in the order of their use, each on the candidates that those before it give.
 
+    The pairs' names, groups and kinds are not used.
     `provenance` is anything that JSON can hold, such as the corpora's names. It is kept in the model.
     """
     random = np.random.default_rng(seed)
     lexicon = count_lexicon(read(text).words for text in dict.fromkeys(pair.source for pair in pairs))
     examples = _examples(pairs, lexicon, random)
-    screen = fit_judge(*_stacked(example.graded() for example in examples), _SCREEN, random)
-    examples = _after(partial(Candidates.screened, screen=screen), examples)
-    movers = []
+    screen = fit_judge(*_stacked(example.labelled() for example in examples), _SCREEN, random)
+    examples = _apply(partial(Candidates.screened, screen=screen), examples)
+    boundary_networks = []
     for _ in range(_ROUNDS):
-        movers.append(_fit_mover(examples, random))
-        examples = _after(partial(Candidates.moved, mover=movers[-1]), examples)
-    judge = _mean_judge((example.graded() for example in examples), _JUDGE, random)
-    graded = [example.graded_summary(judge) for example in examples]
+        boundary_networks.append(_fit_boundary_network(examples, random))
+        examples = _apply(partial(Candidates.with_refined_ends, network=boundary_networks[-1]), examples)
+    judge = _mean_judge((example.labelled() for example in examples), _JUDGE, random)
+    labelled = [example.labelled_summary(judge) for example in examples]
     # With no summary to learn from, this one row teaches that there are none.
-    graded.append((np.zeros((1, summaries.FEATURES), np.float32), np.zeros(1, np.float32)))
-    summary_judge = _mean_judge(graded, _SUMMARY_JUDGE, random)
+    labelled.append((np.zeros((1, summaries.FEATURES), np.float32), np.zeros(1, np.float32)))
+    summary_judge = _mean_judge(labelled, _SUMMARY_JUDGE, random)
     origin = {**(provenance or {}), **_origin(pairs, seed)}
-    return Model(lexicon, screen, tuple(movers), judge, summary_judge, origin)
+    return Model(lexicon, screen, tuple(boundary_networks), judge, summary_judge, origin)
 
 
 def _examples(pairs: Sequence[Pair], lexicon: Lexicon, random: np.random.Generator) -> list[Example]:
@@ -64,20 +65,21 @@ def _examples(pairs: Sequence[Pair], lexicon: Lexicon, random: np.random.Generat
 
 
 def _mean_judge(
-    graded: Iterable[tuple[Matrix, Matrix]], schedule: Schedule, random: np.random.Generator
+    labelled: Iterable[tuple[Matrix, Matrix]], schedule: Schedule, random: np.random.Generator
 ) -> Network:
-    rows, targets = _stacked(graded)
+    rows, targets = _stacked(labelled)
     return blend([fit_judge(rows, targets, schedule, random) for _ in range(_FITS)], [1 / _FITS] * _FITS)
 
 
-def _fit_mover(examples: Sequence[Example], random: np.random.Generator) -> Network:
+def _fit_boundary_network(examples: Sequence[Example], random: np.random.Generator) -> Network:
     ends = [end for example in examples for end in example.true_ends()]
     sizes, (rows, targets) = np.array([len(rows) for rows, _ in ends]), _stacked(ends)
     ends.clear()
-    return fit_ranker(rows, targets, sizes, _MOVER, random)
+    return fit_ranker(rows, targets, sizes, _BOUNDARIES, random)
 
 
-def _after(step: Callable[[Candidates], Candidates], examples: Iterable[Example]) -> list[Example]:
+def _apply(step: Callable[[Candidates], Candidates], examples: Iterable[Example]) -> list[Example]:
+    """The examples after a step of the aligner, without those that have no candidate left."""
     stepped = (Example(step(example.candidates), example.truth) for example in examples)
     return [example for example in stepped if len(example.candidates.spans)]
 
@@ -91,6 +93,7 @@ def _stacked(parts: Iterable[tuple[Matrix, Matrix]]) -> tuple[Matrix, Matrix]:
 
 
 def _origin(pairs: Sequence[Pair], seed: int) -> dict[str, Any]:
+    """What identifies the training data and the run, without any of its text."""
     digest = hashlib.sha256()
     for pair in pairs:
         spans = [

@@ -40,16 +40,16 @@ def _same_keys(keys: Iterable[Sequence[Hashable]]) -> Iterator[tuple[int, int]]:
         yield from ((item, first.setdefault(key, item)) for item, key in enumerate(column) if key)
 
 
-def assign_folds(groups: ArrayLike, folds: int, seed: int | np.random.Generator) -> NDArray[np.intp]:
+def assign_folds(groups: ArrayLike, folds: int, seed: int | np.random.Generator | None) -> NDArray[np.intp]:
     """Each item's fold, given its group as a number or a name.
 
-    Groups go whole, in seeded order, to the fold that is smallest so far. Those large enough to unbalance the
-    folds go first.
+    Groups go whole to the fold that is smallest so far: in shuffled order, or with no `seed` in sorted order.
+    Those large enough to unbalance the folds go first.
     """
     _, inverse, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     if len(sizes) < folds:
         raise RetoldError(f"{folds} folds need {folds} unrelated groups, and there are {len(sizes)}")
-    order = np.random.default_rng(seed).permutation(len(sizes))
+    order = np.arange(len(sizes)) if seed is None else np.random.default_rng(seed).permutation(len(sizes))
     bulk = sizes * 20 * folds // len(inverse)  # in twentieths of a fold
     fold_of, filled = np.empty(len(sizes), dtype=np.intp), np.zeros(folds, dtype=np.intp)
     for group in order[np.argsort(-bulk[order], kind="stable")]:

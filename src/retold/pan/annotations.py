@@ -68,6 +68,7 @@ def _kind(attributes: Mapping[str, str]) -> str:
 
 
 def write_annotation(path: Path, document: str, cases: Iterable[Case], feature: str = DETECTED[0]) -> None:
+    """Write the cases of one suspicious document, by default as detections."""
     root = ElementTree.Element("document", reference=document)
     for case in cases:
         attributes = {"name": feature, "this_offset": case.passage.start, "this_length": len(case.passage)}

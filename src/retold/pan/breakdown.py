@@ -28,7 +28,7 @@ class Report:
 
 
 def report(outcomes: Iterable[Outcome], sources: bool = True) -> Report:
-    """Without `sources`, only the suspicious document's side is judged, as in intrinsic detection."""
+    """Score the outcomes. Without `sources`, only the suspicious side counts, as in intrinsic detection."""
     judged = [outcome if sources else _without_sources(outcome) for outcome in outcomes]
     groups = defaultdict(list)
     for outcome in judged:
@@ -38,6 +38,7 @@ def report(outcomes: Iterable[Outcome], sources: bool = True) -> Report:
 
 
 def as_table(result: Report) -> str:
+    """The report as text for a terminal."""
     parts = {"all": result.overall} | {f"folder {name}": part for name, part in result.groups.items()}
     rows = {name: part.scores for name, part in parts.items() if part.scores.cases or name == "all"}
     rows |= {f"kind {name}": scores for name, scores in result.kinds.items()}

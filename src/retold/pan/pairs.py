@@ -38,6 +38,7 @@ class Outcome:
 
 
 def annotation_name(name: str, source_name: str) -> str:
+    """The name that PAN gives to a pair's XML file."""
     return f"{PurePath(name).stem}-{PurePath(source_name).stem}.xml"
 
 

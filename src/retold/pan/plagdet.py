@@ -6,7 +6,10 @@ Potthast, Stein, Barrón-Cedeño and Rosso (2010), "An Evaluation Framework for 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from math import fsum, log2
+from math import fsum
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from retold.pan.cases import Case, Span
 from retold.text.spans import covered_length
@@ -32,18 +35,48 @@ class Scores:
     detections: int
 
 
+class MacroSums(NamedTuple):
+    """The numerator and the denominator of each macro measure. They add up over documents or pairs."""
+
+    recall: float
+    cases: int
+    precision: float
+    detections: int
+    hits: int
+    """Detections, counted once for each case that they overlap."""
+    detected_cases: int
+
+
+def macro_sums(found: Overlaps, claimed: Overlaps) -> MacroSums:
+    """The sums for what `overlaps` gives."""
+    recall, precision = (fsum(coverage(*each) for each in side.items()) for side in (found, claimed))
+    hits = [len(each) for each in found.values() if each]
+    return MacroSums(recall, len(found), precision, len(claimed), sum(hits), len(hits))
+
+
+def plagdet(precision: Any, recall: Any, granularity: Any) -> Any:
+    """F1, discounted for cases that are detected in pieces. Takes numbers or arrays, and fails on 0 / 0."""
+    return 2 * precision * recall / (precision + recall) / np.log2(1 + granularity)
+
+
+def macro_plagdet(*sums: Any) -> Any:
+    """Plagdet from the six `MacroSums`, which may be arrays: the statistic for a bootstrap."""
+    recall, precision, granularity = (sums[index] / sums[index + 1] for index in (0, 2, 4))
+    return plagdet(precision, recall, granularity)
+
+
 def score(cases: Iterable[Case], detections: Iterable[Case]) -> Scores:
-    """Sources count wherever both the case and the detection have one. Repeated entries count once."""
+    """PAN's measures. Sources count wherever both the case and the detection have one. Repeated entries count once."""
     found, claimed = overlaps(_distinct(cases), _distinct(detections))
-    counts = [len(hits) for hits in found.values() if hits]
-    granularity = sum(counts) / len(counts) if counts else 1.0
+    sums = macro_sums(found, claimed)
+    granularity = sums.hits / sums.detected_cases if sums.detected_cases else 1.0
     if not found or not claimed:
         agreement = float(not found and not claimed)
         measures = _measures(agreement, agreement, granularity)
         return Scores(measures, measures, len(found), len(claimed))
     correct = _characters(_common(case, hit) for case, hits in found.items() for hit in hits)
     return Scores(
-        _measures(_mean_coverage(claimed), _mean_coverage(found), granularity),
+        _measures(sums.precision / sums.detections, sums.recall / sums.cases, granularity),
         _measures(correct / _characters(claimed), correct / _characters(found), granularity),
         len(found),
         len(claimed),
@@ -105,10 +138,6 @@ def _characters(cases: Iterable[Case]) -> int:
     return sum(map(covered_length, ranges.values()))
 
 
-def _mean_coverage(overlapping: Overlaps) -> float:
-    return fsum(coverage(case, others) for case, others in overlapping.items()) / len(overlapping)
-
-
 def _measures(precision: float, recall: float, granularity: float) -> Measures:
-    f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
-    return Measures(f1 / log2(1 + granularity), precision, recall, granularity)
+    overall = float(plagdet(precision, recall, granularity)) if precision + recall else 0.0
+    return Measures(overall, precision, recall, granularity)

@@ -1,4 +1,4 @@
-"""How well one stretch of a document predicts the words of another."""
+"""Lexical cohesion: how well one stretch of a document predicts the words of another."""
 
 import numpy as np
 from numba import njit
@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from retold.scanning.language import COMMON_RATE
 
-Places = NDArray[np.int64]
-Ranges = tuple[Places, Places]
+Positions = NDArray[np.int64]
+Ranges = tuple[Positions, Positions]
 
 _PRIOR_TOKENS = 1000.0
 _SHRINKAGE_TOKENS = 10.0
@@ -41,10 +41,10 @@ def _slide(
     terms: NDArray[np.int32],
     rates: NDArray[np.float32],
     weights: NDArray[np.float32],
-    starts: Places,
-    ends: Places,
-    firsts: Places,
-    lasts: Places,
+    starts: Positions,
+    ends: Positions,
+    firsts: Positions,
+    lasts: Positions,
     counts: NDArray[np.float64],
     size: float,
     gains: NDArray[np.float32],

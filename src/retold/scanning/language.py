@@ -1,7 +1,7 @@
-"""What English at large looks like, and how each token of a document departs from it."""
+"""N-grams of English, and the features of fluency and style that they give to each token of a document."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,31 +11,37 @@ from retold.learning.ngrams import Hashes, Ngrams, Values, count_ngrams
 from retold.scanning.tokens import Tokens
 from retold.text.words import shingles
 
-FLUENCY_TRAITS, TRAITS = 8, 21
+FLUENCY_FEATURES, TOKEN_FEATURES = 8, 21
 COMMON_RATE = 1e-3
 
-_SKELETON_RATE = 2e-4
+_OWN_CLASS_RATE = 2e-4
 _MOST_BITS = 6
+_STORED_NAMES = ("tokens", "skeleton", "skeleton_pairs")
 
 
 @dataclass(frozen=True)
 class Language:
-    """A text's skeleton keeps its commonest words and only the endings of the others, in place of tags."""
+    """N-grams of tokens, and of word classes, which stand in for part-of-speech tags.
+
+    A common word is a class of its own. The class of any other is its last two letters.
+    """
 
     tokens: Ngrams
-    skeleton: Ngrams
-    skeleton_pairs: Ngrams
-    """Its bigrams are the skeleton's trigrams."""
+    classes: Ngrams
+    class_pairs: Ngrams
+    """Over pairs of classes, so that its bigrams are trigrams of classes."""
 
     def arrays(self) -> dict[str, Any]:
-        return {key: value for name, part in vars(self).items() for key, value in part.arrays(name).items()}
+        """For a model's file."""
+        parts = zip(_STORED_NAMES, vars(self).values(), strict=True)
+        return {key: value for name, part in parts for key, value in part.arrays(name).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> "Language":
-        return cls(*(Ngrams.from_arrays(arrays, field.name) for field in fields(cls)))
+        return cls(*(Ngrams.from_arrays(arrays, name) for name in _STORED_NAMES))
 
-    def traits(self, tokens: Tokens, rates: Values) -> list[NDArray[Any]]:
-        """`TRAITS` values for each token, with those of fluency first. `rates` are the tokens' frequencies."""
+    def features(self, tokens: Tokens, rates: Values) -> list[NDArray[Any]]:
+        """`TOKEN_FEATURES` values for each token, with those of fluency first. `rates` are the tokens' frequencies."""
         is_word, capital = tokens.letters > 0, _between(tokens.initials, "A", "Z")
         return [
             *self._fluency(tokens, rates),
@@ -55,15 +61,15 @@ class Language:
         ]
 
     def _fluency(self, tokens: Tokens, rates: Values) -> list[NDArray[Any]]:
-        """A bigram that the document repeats is its author's usage, however rare it is elsewhere."""
-        skeleton = _skeleton(tokens.hashes, tokens.endings, rates)
+        """How well each token follows those before it. A bigram that the document repeats counts as usual."""
+        classes = _classes(tokens.hashes, tokens.endings, rates)
         seen = self.tokens.bigram_counts(tokens.hashes) > 0
         repeated = np.append(False, _recurs(shingles(tokens.hashes, 2)))
         expected = rates * _previous(rates) * self.tokens.total
         association = (-np.log2(rates) - self.tokens.surprisal(tokens.hashes)).clip(-_MOST_BITS, _MOST_BITS)
-        singles, doubles = self.skeleton.word_counts(skeleton), self.skeleton.bigram_counts(skeleton)
-        triples = np.append(0, self.skeleton_pairs.bigram_counts(shingles(skeleton, 2)))
-        of_two = _log_ratio(doubles, singles * _previous(singles) / max(self.skeleton.total, 1))
+        singles, doubles = self.classes.word_counts(classes), self.classes.bigram_counts(classes)
+        triples = np.append(0, self.class_pairs.bigram_counts(shingles(classes, 2)))
+        of_two = _log_ratio(doubles, singles * _previous(singles) / max(self.classes.total, 1))
         of_three = _log_ratio(triples, doubles * _previous(doubles) / (_previous(singles) + 1))
         return [
             association,
@@ -78,16 +84,16 @@ class Language:
 
 
 def count_language(documents: Iterable[Tokens]) -> Language:
-    """About 3 MB on disk at the most."""
+    """Count the n-grams of these documents. They take about 3 MB on disk at the most."""
     texts = [(tokens.hashes, tokens.endings) for tokens in documents]
     counted = count_ngrams((hashes for hashes, _ in texts), most_words=70_000, most_bigrams=700_000)
-    skeletons = [_skeleton(hashes, endings, counted.frequencies(hashes)) for hashes, endings in texts]
-    pairs = count_ngrams((shingles(skeleton, 2) for skeleton in skeletons), 60_000, 550_000)
-    return Language(counted, count_ngrams(skeletons, 5_000, 150_000), pairs)
+    classed = [_classes(hashes, endings, counted.frequencies(hashes)) for hashes, endings in texts]
+    pairs = count_ngrams((shingles(classes, 2) for classes in classed), 60_000, 550_000)
+    return Language(counted, count_ngrams(classed, 5_000, 150_000), pairs)
 
 
-def _skeleton(hashes: Hashes, endings: Hashes, rates: Values) -> Hashes:
-    return np.where(rates > _SKELETON_RATE, hashes, endings)
+def _classes(hashes: Hashes, endings: Hashes, rates: Values) -> Hashes:
+    return np.where(rates > _OWN_CLASS_RATE, hashes, endings)
 
 
 def _log_ratio(seen: NDArray[Any], expected: NDArray[Any]) -> NDArray[Any]:

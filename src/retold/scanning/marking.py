@@ -1,12 +1,13 @@
-"""From the pieces' scores to marked passages."""
+"""From the segments' scores to marked passages."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.scanning.pieces import Pieces
+from retold.learning.linear import sigmoid
 from retold.scanning.profile import Matrix
+from retold.scanning.segments import Segments
 
 # A mark spreads over neighbours whose logit is no more than this below the threshold's.
 _SPREAD = 1.0
@@ -24,29 +25,30 @@ class Mark:
 
 @dataclass(frozen=True)
 class Scores:
-    """Each piece's characters, and the logit that it does not belong."""
+    """Each segment's characters, and the logit that it does not belong."""
 
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     logits: Matrix
 
     @classmethod
-    def of(cls, pieces: Pieces, logits: Matrix) -> "Scores":
-        return cls(*pieces.characters, logits)
+    def of(cls, segments: Segments, logits: Matrix) -> "Scores":
+        return cls(*segments.characters, logits)
 
     def marks(self, threshold: float) -> list[Mark]:
-        """In order and without overlap. A higher threshold never marks more."""
+        """The passages that reach the threshold, in order and without overlap. A higher threshold never marks more."""
         least = np.log(threshold / (1 - threshold))
         runs = np.flatnonzero(np.diff(self.logits >= least - _SPREAD, prepend=False, append=False))
         peaks = ((first, last, self.logits[first:last].max()) for first, last in runs.reshape(-1, 2))
         return [
-            Mark(int(self.starts[first]), int(self.ends[last - 1]), float(1 / (1 + np.exp(-float(peak)))))
+            Mark(int(self.starts[first]), int(self.ends[last - 1]), float(sigmoid(float(peak))))
             for first, last, peak in peaks
             if peak >= least
         ]
 
 
 def characters(marks: list[Mark]) -> int:
+    """How many characters the marks cover."""
     return sum(mark.end - mark.start for mark in marks)
 
 

@@ -1,19 +1,18 @@
-"""What the scanner has learnt, and its file."""
+"""The scanner's trained model, and its file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from retold.learning.network import Network
+from retold.learning.network import Network, network_arrays, read_networks
 from retold.learning.weights import read_weights, write_weights
-from retold.scanning import seams
+from retold.scanning import boundaries
 from retold.scanning.language import Language
 from retold.scanning.marking import Scores, is_threshold
-from retold.scanning.pieces import FIRST_FEATURES, LATER_FEATURES, Pieces, cut_up
 from retold.scanning.profile import Matrix, profile
+from retold.scanning.segments import FIRST_FEATURES, LATER_FEATURES, Segments, split_document
 from retold.scanning.tokens import Tokens
 
 KIND, FORMAT = "scan", 1
@@ -22,50 +21,42 @@ KIND, FORMAT = "scan", 1
 @dataclass(frozen=True)
 class Model:
     language: Language
-    cutter: Network
-    """Whether the text changes at an edge between two units."""
+    boundary_network: Network
+    """Whether the style or subject changes between two sentences."""
     judges: tuple[Network, ...]
-    """Whether a piece does not belong. Each but the first also reads the opinions of the one before it."""
+    """Classifiers of whether a segment does not belong. Each but the first also reads the scores of the one before."""
     threshold: float
+    """The least score that is marked by default."""
     provenance: Mapping[str, Any]
 
-    def pieces(self, tokens: Tokens) -> Pieces:
-        return cut_up(profile(tokens, self.language), self.cutter)
+    def segments(self, tokens: Tokens) -> Segments:
+        return split_document(profile(tokens, self.language), self.boundary_network)
 
     def scores(self, tokens: Tokens) -> Scores:
-        pieces = self.pieces(tokens)
-        return Scores.of(pieces, opinions(pieces, self.judges))
+        segments = self.segments(tokens)
+        return Scores.of(segments, final_logits(segments, self.judges))
 
 
-def opinions(pieces: Pieces, judges: Sequence[Network]) -> Matrix:
-    """The last judge's logits."""
-    logits = pieces.judged(judges[0], pieces.first_features)
+def final_logits(segments: Segments, judges: Sequence[Network]) -> Matrix:
+    """Each segment's log odds of not belonging, once all the judges have run in turn."""
+    logits = segments.judged(judges[0], segments.first_features)
     for judge in judges[1:]:
-        logits = pieces.judged(judge, pieces.later_features(logits))
+        logits = segments.judged(judge, segments.later_features(logits))
     return logits
 
 
 def save_model(model: Model, path: Path) -> None:
-    """The same model always gives the same bytes."""
+    """Write a model's file. The same model always gives the same bytes."""
     header = {"judges": len(model.judges), "threshold": model.threshold, "provenance": model.provenance}
-    layers = {
-        f"{layer}{number}": weights
-        for number, network in enumerate((model.cutter, *model.judges))
-        for layer, weights in network._asdict().items()
-    }
-    write_weights(path, KIND, FORMAT, header, layers | model.language.arrays())
+    networks = network_arrays((model.boundary_network, *model.judges))
+    write_weights(path, KIND, FORMAT, header, networks | model.language.arrays())
 
 
 def load_model(path: Path) -> Model:
+    """Read a model's file. A damaged one, or one for another task, is a `RetoldError`."""
     with read_weights(path, KIND, FORMAT) as (header, arrays):
-        networks = []
-        for number in range(1 + max(1, header["judges"])):
-            hidden, output = (arrays[f"{layer}{number}"].astype(np.float32) for layer in Network._fields)
-            width = (seams.FEATURES, FIRST_FEATURES, LATER_FEATURES)[min(number, 2)]
-            # Kernels do not check bounds.
-            if (hidden.shape, output.shape) != ((len(hidden), width + 1), (len(hidden) + 1,)):
-                raise ValueError("its networks have other shapes")
-            networks.append(Network(hidden, output))
+        later = repeat(LATER_FEATURES, header["judges"] - 1)
+        networks = read_networks(arrays, chain([boundaries.FEATURES, FIRST_FEATURES], later))
         if not is_threshold(header["threshold"]):
             raise ValueError("its threshold is out of range")
         language = Language.from_arrays(arrays)

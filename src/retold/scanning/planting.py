@@ -1,4 +1,4 @@
-"""Documents to learn from and to measure on, made from clean ones."""
+"""Making examples from clean documents: taking excerpts, and planting foreign passages in them."""
 
 import random
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from retold.text.normalise import normalise
 from retold.text.sentences import sentence_spans
+from retold.text.spans import Span
 
-Spans = Sequence[tuple[int, int]]
+Spans = Sequence[Span]
 
 _WORD_CHARACTERS = 6
 _MOST_EXCERPTS = 15
@@ -15,6 +16,8 @@ _MOST_EXCERPTS = 15
 
 @dataclass(frozen=True)
 class Example:
+    """A document whose foreign passages are known. It is clean if it has none."""
+
     text: str
     group: str
     """Examples made from the same document are kept in the same fold."""
@@ -39,7 +42,7 @@ def excerpt(text: str, length: int, rng: random.Random) -> str:
 
 
 def excerpts(documents: Sequence[Example], length: int, count: int, rng: random.Random) -> list[Example]:
-    """Up to `count`, spread over the documents, and no more from one than it has room for."""
+    """Up to `count` excerpts of `length` words, spread over the documents as far as each has room."""
     room = [
         (turn, rng.random(), index)
         for index, document in enumerate(documents)
@@ -53,15 +56,26 @@ def excerpts(documents: Sequence[Example], length: int, count: int, rng: random.
 
 
 def plant(host: str, passages: Sequence[str], rng: random.Random) -> tuple[str, Spans]:
-    """Put each passage before one of the host's sentences."""
-    places = sorted(rng.choices([*_sentence_starts(host), len(host)], k=len(passages)))
-    text, spans = host[: places[0]], []
-    for passage, place, following in zip(passages, places, [*places[1:], len(host)], strict=True):
-        spans.append((len(text) + 1, len(text) + 1 + len(passage)))
-        text += f" {passage} {host[place:following]}"
-    return text, spans
+    """Put each passage before one of the host's sentences or at its end. Returns the text and where they are."""
+    places = rng.choices([*_sentence_starts(host), len(host)], k=len(passages))
+    return insert(host, passages, sorted(places), before=" ")
+
+
+def insert(host: str, passages: Sequence[str], places: Sequence[int], before: str = "") -> tuple[str, Spans]:
+    """The host with each passage at its offset, after `before` and followed by a space; and where they then are."""
+    text, spans, copied = "", [], 0
+    for passage, place in zip(passages, places, strict=True):
+        text += host[copied:place] + before
+        spans.append((len(text), len(text) + len(passage)))
+        text, copied = f"{text}{passage} ", place
+    return text + host[copied:], spans
+
+
+def sentence_offsets(text: str) -> list[Span]:
+    """Where each sentence lies in the text as it is given."""
+    normalised = normalise(text)
+    return [normalised.span(*span) for span in sentence_spans(normalised.text)]
 
 
 def _sentence_starts(text: str) -> list[int]:
-    normalised = normalise(text)
-    return [int(normalised.starts[start]) for start, _ in sentence_spans(normalised.text)]
+    return [start for start, _ in sentence_offsets(text)]

@@ -24,7 +24,7 @@ def stopwords(tokens: Tokens) -> NDArray[np.bool_]:
     return np.isin(tokens.hashes, _stopword_hashes())
 
 
-def obstacle(tokens: Tokens) -> str | None:
+def why_not_judged(tokens: Tokens) -> str | None:
     """Why the document cannot be judged, if it cannot."""
     count = int(np.count_nonzero(tokens.letters))
     if count < FEWEST_WORDS and tokens.letters.sum() > _LONGEST_MEAN_WORD * max(count, FEWEST_WORDS // 10):

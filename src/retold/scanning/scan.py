@@ -1,14 +1,15 @@
-"""One text in, the passages that do not fit it out."""
+"""Scanning one text for passages that do not fit it: the entry point and its result."""
 
 import os
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from retold.errors import RetoldError
+from retold.learning.weights import resolve_model
 from retold.scanning.marking import Mark, Scores, characters, is_threshold
 from retold.scanning.model import Model, load_model
-from retold.scanning.prose import obstacle
+from retold.scanning.prose import why_not_judged
 from retold.scanning.tokens import tokenise
 
 SHIPPED = Path(__file__).with_name("model.npz")
@@ -18,7 +19,7 @@ TOO_LONG = f"too long: the limit is {MOST_CHARACTERS:,} characters; scan it in p
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scan:
-    """A mark is a lead, not proof; and the lack of one clears nobody."""
+    """The result of scanning a text. A mark is a lead, not proof; and the lack of one clears nobody."""
 
     length: int
     threshold: float
@@ -56,17 +57,16 @@ def scan(
     """Mark the passages that look rewritten, or foreign to the rest of `text`. Offsets index it as given.
 
     The default `threshold` is the model's, which keeps false marks rare. A lower one marks more.
+    `model` is a trained model or its file. Look-alike letters and invisible characters make no difference.
     """
     if len(text) > MOST_CHARACTERS:
         raise RetoldError(TOO_LONG)
-    if not isinstance(model, Model):
-        model = shipped_model() if model is None else load_model(Path(model))
-    tokens = tokenise(text)
-    reason = obstacle(tokens)
+    model, tokens = resolve(model), tokenise(text)
+    reason = why_not_judged(tokens)
     scores = None if reason else model.scores(tokens)
     return Scan(len(text), model.threshold if threshold is None else threshold, reason, scores)
 
 
-@cache
-def shipped_model() -> Model:
-    return load_model(SHIPPED)
+def resolve(model: Model | str | os.PathLike[str] | None = None) -> Model:
+    """The scanner's model: the one given, the one in a file, or by default the package's."""
+    return resolve_model(model, Model, load_model, SHIPPED)

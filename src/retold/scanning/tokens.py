@@ -5,16 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.text.disguise import undisguise
 from retold.text.normalise import code_points, fold
 from retold.text.tokens import DASH, QUOTE, token_table
 
 _STOPS, _BRACKETS = code_points(".!?"), code_points("([")
-_SHORTEST_SENTENCE, _LONGEST_UNIT = 4, 50
+_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 4, 50
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Offsets index the text as it was given. A mark's hash, stem and ending are its code point."""
+    """A text's words and marks in order. Offsets index the text as it was given.
+
+    A mark's hash, stem and ending are its code point.
+    """
 
     hashes: NDArray[np.uint64]
     stems: NDArray[np.uint64]
@@ -33,19 +37,20 @@ class Tokens:
     def stops(self) -> NDArray[np.bool_]:
         return np.isin(self.initials, _STOPS)
 
-    def unit_edges(self) -> NDArray[np.int64]:
-        """Where a passage may start or end: at the first word after a stop, and inside very long sentences."""
+    def sentence_edges(self) -> NDArray[np.int64]:
+        """The first token of each sentence, and then the number of tokens. Very long sentences are split."""
         is_word = np.flatnonzero(self.letters)
         openings = is_word[np.diff(self.stops.cumsum()[is_word], prepend=0) > 0]
         openings -= np.isin(self.initials[openings - 1], _BRACKETS)
         openings = np.append(0, openings[np.diff(openings, prepend=0) >= _SHORTEST_SENTENCE])
         sentence = openings.searchsorted(is_word, "right") - 1
-        piece = (is_word - openings[sentence]) // _LONGEST_UNIT
-        return np.unique(np.concatenate([openings, is_word[np.diff(piece, prepend=0) > 0], [len(self)]]))
+        part = (is_word - openings[sentence]) // _LONGEST_SENTENCE
+        return np.unique(np.concatenate([openings, is_word[np.diff(part, prepend=0) > 0], [len(self)]]))
 
 
 def tokenise(text: str) -> Tokens:
-    folded = fold(text)
+    """Any text as tokens, read as it looks: look-alike letters and invisible characters are undone."""
+    folded = fold(undisguise(text))
     table = token_table(folded.text)
     found, codes = table.words, table.codes
     marks = np.where(table.mark_kinds == DASH, ord("-"), codes[table.mark_offsets]).astype(np.uint64)

@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from retold.learning.bootstrap import estimate
 from retold.pan.cases import Case, Span
-from retold.pan.plagdet import coverage, overlaps, score
+from retold.pan.plagdet import MacroSums, coverage, macro_plagdet, macro_sums, overlaps, score
 from retold.scanning.marking import characters
 from retold.scanning.planting import Example
 from retold.scanning.scan import Scan
-from retold.studies.evaluation.intervals import estimate, mean, ratio
+from retold.studies.evaluation.intervals import mean, ratio
 from retold.studies.evaluation.record import Record
 
 Scanned = Sequence[tuple[Example, Scan]]
@@ -46,7 +45,7 @@ def measure(scanned: Scanned) -> Record:
 
 
 def _false_marks(scanned: Scanned) -> dict[str, float]:
-    """Documents that could not be judged are left out of the shares, which they would only flatter."""
+    """How much clean text is marked. Documents that could not be judged are left out, as they would lower it."""
     judged = [(example, result) for example, result in scanned if not result.not_judged]
     counts: dict[str, float] = {"documents": len(scanned), "judged": len(judged)}
     if not judged:
@@ -61,30 +60,28 @@ def _detection(scanned: Scanned) -> dict[str, float]:
     rows, recalls = [], defaultdict(list)
     for example, result in scanned:
         found, claimed = overlaps(*_cases(example, result))
-        covered = {case: coverage(case, hits) for case, hits in found.items()}
-        precise = sum(coverage(*each) for each in claimed.items())
-        hits = [len(each) for each in found.values() if each]
-        rows.append((sum(covered.values()), len(found), precise, len(claimed), sum(hits), len(hits)))
-        for case, share in covered.items():
+        rows.append(macro_sums(found, claimed))
+        for case, hits in found.items():
             length = next(name for name, most in _LENGTHS.items() if len(case.passage) < most)
             for part in (f"by_kind.{case.kind or 'unlabelled'}", f"by_length.{length}"):
-                recalls[part].append((share, example.group))
-    groups, sums = [example.group for example, _ in scanned], np.array(rows).T
-    metrics = {"documents": len(scanned), "cases": int(sums[1].sum()), "marks": int(sums[3].sum())}
-    figures = metrics | estimate(_plagdet, groups, *sums).metrics("plagdet")
-    for name, columns in zip(("recall", "precision", "granularity"), sums.reshape(3, 2, -1), strict=True):
-        figures |= ratio(columns[0], columns[1], groups).metrics(name)
+                recalls[part].append((coverage(case, hits), example.group))
+    groups, sums = [example.group for example, _ in scanned], MacroSums(*np.array(rows).T)
+    figures: dict[str, float] = {
+        "documents": len(scanned),
+        "cases": sum(row.cases for row in rows),
+        "marks": sum(row.detections for row in rows),
+    }
+    figures |= estimate(macro_plagdet, groups, *sums).metrics("plagdet")
+    figures |= ratio(sums.recall, sums.cases, groups).metrics("recall")
+    figures |= ratio(sums.precision, sums.detections, groups).metrics("precision")
+    figures |= estimate(np.divide, groups, sums.hits, sums.detected_cases).metrics("granularity")
     for part, shares in sorted(recalls.items()):
         figures |= mean(*zip(*shares, strict=True)).metrics(f"{part}.recall") | {f"{part}.cases": len(shares)}
     return figures
 
 
-def _plagdet(*sums: NDArray[Any]) -> NDArray[Any]:
-    recall, precision, granularity = (sums[index] / sums[index + 1] for index in (0, 2, 4))
-    return 2 * recall * precision / (recall + precision) / np.log2(1 + granularity)
-
-
 def _point(scanned: Scanned, threshold: float) -> dict[str, float]:
+    """The share of all text that a threshold marks, and the recall of the cases there."""
     cases, marks = [], []
     for number, (example, result) in enumerate(scanned):
         true, detected = _cases(example, result.at(threshold), str(number))

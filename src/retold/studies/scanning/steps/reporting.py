@@ -1,3 +1,5 @@
+"""Measures the trained scanner on the held-out examples."""
+
 from pathlib import Path
 
 from retold.scanning.model import load_model

@@ -1,8 +1,8 @@
+"""Trains the scanner's model."""
+
 from dataclasses import replace
 from pathlib import Path
 
-from retold.learning.weights import read_weights
-from retold.scanning.language import Language
 from retold.scanning.model import save_model
 from retold.scanning.planting import Example
 from retold.scanning.scan import Scan
@@ -10,22 +10,17 @@ from retold.scanning.training import train
 from retold.studies.corpora.store import read_rows
 from retold.studies.evaluation.record import Record, file_hash
 from retold.studies.scanning.measures import measure
-from retold.studies.scanning.steps.language import FORMAT, KIND
+from retold.studies.scanning.ngrams import read_language
 
 
 def run(*, examples: Path, language: Path, seed: int, model: Path) -> Record:
     """The record's figures are cross-validated on the development examples."""
-    with read_weights(language, KIND, FORMAT) as (header, arrays):
-        counted = Language.from_arrays(arrays)
+    counted, corpora = read_language(language)
     trained = train(read_rows(examples, Example), counted, seed)
     provenance = {
         "examples": len(trained.examples),
         "corpora": sorted({example.group.partition("/")[0] for example in trained.examples}),
-        "ngrams": {
-            "corpora": header["corpora"],
-            "tokens": counted.tokens.total,
-            "sha256": file_hash(language),
-        },
+        "ngrams": {"corpora": corpora, "tokens": counted.tokens.total, "sha256": file_hash(language)},
         "seed": seed,
     }
     save_model(replace(trained.model, provenance=provenance), model)

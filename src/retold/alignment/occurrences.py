@@ -6,24 +6,24 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.joint import SIZES, Joint
+from retold.alignment.indexed_pair import SIZES, IndexedPair
 
-# No key is followed to more places in the source than this, which bounds the work for each word.
-MOST_PLACES = 24
+# No key is followed to more occurrences in the source than this, which bounds the work for each word.
+MOST_OCCURRENCES = 24
 
 
-class Places(NamedTuple):
+class Occurrences(NamedTuple):
     following: NDArray[np.int32]
     """By level and place: the next place with the same key, or the source's length after the last."""
     counts: NDArray[np.int32]
     """By level and key."""
 
 
-def find_places(joint: Joint) -> Places:
-    split = joint.limits[1]
-    places = Places(*np.full((2, len(SIZES), split), [[[split]], [[0]]], dtype=np.int32))
-    _link(joint.keys, *places)
-    return places
+def find_occurrences(pair: IndexedPair) -> Occurrences:
+    split = pair.limits[1]
+    occurrences = Occurrences(*np.full((2, len(SIZES), split), [[[split]], [[0]]], dtype=np.int32))
+    _link(pair.keys, *occurrences)
+    return occurrences
 
 
 @njit(cache=True, nogil=True)

@@ -1,28 +1,28 @@
-"""Where a document changes: the evidence at each edge between units, and the cuts that follow from it."""
+"""Boundaries: the edges between sentences at which a document's style or subject changes."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from retold.scanning.cohesion import Places
-from retold.scanning.language import TRAITS
+from retold.scanning.cohesion import Positions
+from retold.scanning.language import TOKEN_FEATURES
 from retold.scanning.profile import Matrix, Profile
 
-_TRAIT_WINDOWS = (1, 50, 200)
+_FEATURE_WINDOWS = (1, 50, 200)
 _COHESION_WINDOWS = (20, 60, 200, 600)
-FEATURES = 2 * TRAITS * len(_TRAIT_WINDOWS) + 10 * len(_COHESION_WINDOWS) + 5
+FEATURES = 2 * TOKEN_FEATURES * len(_FEATURE_WINDOWS) + 10 * len(_COHESION_WINDOWS) + 5
 
 FINE, COARSE = -2.0, 0.0
-"""The least logit of a seam, for two partitions of a document."""
+"""The least logit of a boundary, for a fine and a coarse division of a document."""
 _BLOCK_TOKENS = 500
 
 
-def seam_features(document: Profile) -> Matrix:
-    """A row for each edge, both ends of the document included."""
+def boundary_features(document: Profile) -> Matrix:
+    """A row of features for each edge between sentences, both ends of the document included."""
     places = np.arange(len(document) + 1)
     columns = []
-    for tokens in _TRAIT_WINDOWS:
-        left, right = (document.traits(side(places, tokens)) for side in (document.before, document.after))
+    for tokens in _FEATURE_WINDOWS:
+        left, right = (document.features(side(places, tokens)) for side in (document.before, document.after))
         columns += [left + right, np.abs(left - right)]
     for tokens in _COHESION_WINDOWS:
         before, after = document.before(places, tokens), document.after(places, tokens)
@@ -38,14 +38,14 @@ def seam_features(document: Profile) -> Matrix:
     return np.hstack([*columns, np.log1p(sizes).T], dtype=np.float32)
 
 
-def cuts(logits: Matrix, least: float) -> Places:
+def cuts(logits: Matrix, least: float) -> Positions:
     """The peaks among the edges' logits that reach `least`, and both ends of the document."""
     peaks = (logits[1:-1] >= least) & (logits[1:-1] > logits[:-2]) & (logits[1:-1] >= logits[2:])
     return np.flatnonzero(np.concatenate([[True], peaks, [True]]))
 
 
-def fine_cuts(document: Profile, logits: Matrix) -> Places:
-    """Each block is also cut at its likeliest edge, so that one missed seam cannot spoil a long stretch."""
+def fine_cuts(document: Profile, logits: Matrix) -> Positions:
+    """Each block is also cut at its likeliest edge, so that one missed boundary cannot spoil a long stretch."""
     blocks = document.blocks(_BLOCK_TOKENS)
     likeliest = [start + logits[start:end].argmax() for start, end in pairwise(blocks)]
     return np.union1d(cuts(logits, FINE), likeliest)

@@ -1,4 +1,4 @@
-"""A document cut at its seams, and the evidence that each piece does not belong in it."""
+"""A document divided into segments, and the features that show whether each belongs in it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,35 +6,40 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.learning.linear import sigmoid
 from retold.learning.network import Network
-from retold.scanning import seams
-from retold.scanning.cohesion import Places, Ranges
-from retold.scanning.language import FLUENCY_TRAITS, TRAITS
+from retold.scanning import boundaries
+from retold.scanning.cohesion import Positions, Ranges
+from retold.scanning.language import FLUENCY_FEATURES, TOKEN_FEATURES
 from retold.scanning.profile import Matrix, Profile
 from retold.scanning.prose import LEAST_STOPWORDS
 
-_STRETCH_FEATURES = TRAITS + 3 * FLUENCY_TRAITS + 31
-FIRST_FEATURES = 2 * _STRETCH_FEATURES + FLUENCY_TRAITS + 1
+_STRETCH_FEATURES = TOKEN_FEATURES + 3 * FLUENCY_FEATURES + 31
+FIRST_FEATURES = 2 * _STRETCH_FEATURES + FLUENCY_FEATURES + 1
 LATER_FEATURES = FIRST_FEATURES + _STRETCH_FEATURES + 26
 OWN_LOGIT = FIRST_FEATURES + 2
-"""Which of the later features is the earlier opinion of the piece itself."""
+"""The column of the later features that holds the previous judge's logit for the segment itself."""
 
-_NO_SEAM, _NEVER = -10, -np.inf
-_SURE = 6
+_NO_BOUNDARY, _NEVER = -10, -np.inf
+_LARGEST_LOGIT = 6
 _SHORT_TOKENS = 30
 
 
 @dataclass(frozen=True)
-class Pieces:
+class Segments:
+    """A document divided into runs of sentences, each of which is marked or not as a whole."""
+
     document: Profile
-    seam_logits: Matrix
-    cuts: Places
+    boundary_logits: Matrix
+    """For each edge between sentences, the log odds that the style or subject changes there."""
+    cuts: Positions
+    """The first sentence of each segment, and then the number of sentences."""
 
     def __len__(self) -> int:
         return len(self.cuts) - 1
 
     @cached_property
-    def sizes(self) -> Places:
+    def sizes(self) -> Positions:
         return np.diff(self.document.edges[self.cuts])
 
     @property
@@ -43,7 +48,7 @@ class Pieces:
 
     @cached_property
     def prose(self) -> NDArray[np.bool_]:
-        """Only these pieces may be marked. A short one is judged with its surroundings."""
+        """Only these segments may be marked. A short one is judged with its surroundings."""
         document, own = self.document, (self.cuts[:-1], self.cuts[1:])
         wider = document.before(own[0], _SHORT_TOKENS)[0], document.after(own[1], _SHORT_TOKENS)[1]
         first, last = np.where(self.sizes < _SHORT_TOKENS, wider, own)
@@ -53,19 +58,22 @@ class Pieces:
 
     @cached_property
     def first_features(self) -> Matrix:
-        """Each piece on its own, and as part of the longer stretch between two clear seams."""
-        spread = self.document.block_traits[:, :FLUENCY_TRAITS].std(0)
+        """Features of each segment on its own, and as part of the longer stretch between two clear boundaries."""
+        spread = self.document.block_features[:, :FLUENCY_FEATURES].std(0)
         overall = np.append(spread, np.log(min(self.document.edges[-1], 50_000)))
-        columns = [self._stretches(self.cuts), self._stretches(seams.cuts(self.seam_logits, seams.COARSE))]
+        columns = [
+            self._stretches(self.cuts),
+            self._stretches(boundaries.cuts(self.boundary_logits, boundaries.COARSE)),
+        ]
         return np.column_stack([*columns, np.tile(overall, (len(self), 1))]).astype(np.float32)
 
     def later_features(self, logits: Matrix) -> Matrix:
-        """Given a first opinion of all pieces, each is compared with the author's text and with the rest."""
+        """Features given the previous judge's logits: each segment against what seems the author's, and the rest."""
         document, own = self.document, (self.cuts[:-1], self.cuts[1:])
-        logits = logits.clip(-_SURE, _SURE)
-        chances = 1 / (1 + np.exp(-logits))
+        logits = logits.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
+        chances = sigmoid(logits)
         foreign = chances.repeat(self.sizes)
-        padded = np.pad(logits, 2, constant_values=-_SURE)
+        padded = np.pad(logits, 2, constant_values=-_LARGEST_LOGIT)
         columns = [padded[shift : shift + len(self)] for shift in range(5)]
         before = np.append(0, foreign.cumsum(dtype=float))[document.edges]
         for tokens in (200, 1500):
@@ -84,21 +92,21 @@ class Pieces:
         return np.column_stack([self.first_features, *columns]).astype(np.float32)
 
     def judged(self, judge: Network, features: Matrix) -> Matrix:
-        """Each piece's logit."""
+        """Each segment's logit by one judge. What is not prose gets minus infinity."""
         return np.where(self.prose, judge.logits(features), np.float32(_NEVER))
 
-    def _stretches(self, cuts: Places) -> Matrix:
-        """For each piece, a description of the stretch between `cuts` that holds it."""
+    def _stretches(self, cuts: Positions) -> Matrix:
+        """For each segment, a description of the stretch between `cuts` that holds it."""
         document, (starts, ends) = self.document, (cuts[:-1], cuts[1:])
         own = starts, ends
-        size, total, traits = document.size(own), document.edges[-1], document.traits(own)
-        fluency, blocks = traits[:, :FLUENCY_TRAITS], document.block_traits[:, :FLUENCY_TRAITS]
+        size, total, features = document.size(own), document.edges[-1], document.features(own)
+        fluency, blocks = features[:, :FLUENCY_FEATURES], document.block_features[:, :FLUENCY_FEATURES]
         # Where most of a document was rewritten, its mean is no guide to its author, but its best part is.
         best = blocks[blocks[:, 0] >= np.quantile(blocks[:, 0], 0.75)].mean(0)
-        columns = [traits, fluency - best, np.log(size), size / total, starts == 0, ends == len(document)]
-        columns += [np.minimum(*self.seam_logits[[starts, ends]]), *self.seam_logits[[starts, ends]]]
+        columns = [features, fluency - best, np.log(size), size / total, starts == 0, ends == len(document)]
+        columns += [np.minimum(*self.boundary_logits[[starts, ends]]), *self.boundary_logits[[starts, ends]]]
         for side in (document.before(starts, 100), document.after(ends, 100)):
-            columns.append(fluency - document.traits(side)[:, :FLUENCY_TRAITS])
+            columns.append(fluency - document.features(side)[:, :FLUENCY_FEATURES])
         far = document.before(starts, 2000)[0], document.after(ends, 2000)[1]
         rest = document.elsewhere(own, own)
         columns += [rest, self._centred(rest, size), self._centred(document.elsewhere(own, far), size)]
@@ -110,11 +118,14 @@ class Pieces:
         return np.column_stack(columns)[cuts.searchsorted(self.cuts[:-1], "right") - 1]
 
     @staticmethod
-    def _centred(values: Matrix, sizes: Places) -> Matrix:
+    def _centred(values: Matrix, sizes: Positions) -> Matrix:
         return values - np.average(values, 0, sizes).astype(np.float32)
 
 
-def cut_up(document: Profile, cutter: Network) -> Pieces:
-    logits = cutter.logits(seams.seam_features(document)).clip(_NO_SEAM, _SURE)
-    logits[[0, -1]] = _NO_SEAM
-    return Pieces(document, logits, seams.fine_cuts(document, logits))
+def split_document(document: Profile, boundary_network: Network) -> Segments:
+    """Divide a document where the network finds a change likely."""
+    logits = boundary_network.logits(boundaries.boundary_features(document)).clip(
+        _NO_BOUNDARY, _LARGEST_LOGIT
+    )
+    logits[[0, -1]] = _NO_BOUNDARY
+    return Segments(document, logits, boundaries.fine_cuts(document, logits))

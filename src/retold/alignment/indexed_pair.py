@@ -1,4 +1,7 @@
-"""A source and a text as one row of numbered words, the source first. Every kernel works on this."""
+"""A source and a text as one sequence of words, the source first, in which equal words have equal numbers.
+
+All of the aligner's compiled functions work on this.
+"""
 
 from typing import NamedTuple
 
@@ -6,27 +9,25 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.lexicon import Lexicon
+from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity
 from retold.alignment.reading import Reading
 from retold.text.hashing import GOLDEN_RATIO
 from retold.text.words import shingles
 
-# What can match, and how many words it has: a stem, two stems in a row, four whole words in a row.
+# The levels at which words can match: a stem, two stems in a row, four whole words in a row.
 STEM, BIGRAM, PHRASE = 0, 1, 2
 SIZES = (1, 2, 4)
 SOURCE, TEXT = 0, 1
-# The lexicon counts as this many words beside a document's own.
-_LEXICON_WORDS = 600
-# Words that are not in it, as in other languages, are taken to be commoner the shorter they are.
-_RATE_BY_LENGTH = np.array([0, 1e-3, 1e-3, 2e-4, 4e-5, 1e-5], dtype=np.float32)
+# A stem's local rate is counted over this many words on each side.
 _NEARBY = 1500
-_FAMILIAR_RATE = 1e-4
 
 Spans = NDArray[np.int64]
-"""Rows of source start, source stop, text start and text stop, in words of the joint row."""
+"""Rows of source start, source stop, text start and text stop, as positions of words in an `IndexedPair`."""
 
 
-class Joint(NamedTuple):
+class IndexedPair(NamedTuple):
+    """Unless said otherwise, an array has an entry for each word: first the source's, then the text's."""
+
     limits: NDArray[np.int64]
     """Side `s` has the words from `limits[s]` to `limits[s + 1]`."""
     hashes: NDArray[np.uint64]
@@ -43,14 +44,15 @@ class Joint(NamedTuple):
     familiar: NDArray[np.bool_]
     """Whether the lexicon has a word as a common one. Where few are, its rates cannot be trusted."""
     cues: NDArray[np.uint8]
-    """The gap before word `i` of side `s` is at `i + s`."""
+    """Each side's `Reading.cues`. The gap before word `i` of side `s` is at `i + s`."""
     partners: NDArray[np.int32]
     """The word of the other side that each is chained to, or -1. Empty until chains are found."""
-    tally: NDArray[np.int32]
+    scratch: NDArray[np.int32]
     """Scratch counts by key, for each level and one more row. All zero between calls."""
 
 
-def join(text: Reading, source: Reading, lexicon: Lexicon) -> Joint:
+def index_pair(text: Reading, source: Reading, lexicon: Lexicon) -> IndexedPair:
+    """Number the stems, bigrams and phrases of both documents, and estimate how rare each word is."""
     sides = (source.words, text.words)
     hashes = np.concatenate([side.hashes for side in sides])
     stems = np.concatenate([side.stems for side in sides])
@@ -60,25 +62,24 @@ def join(text: Reading, source: Reading, lexicon: Lexicon) -> Joint:
         slots = np.full(1 << (2 * size).bit_length(), -1, dtype=np.int32)
         _number(shingles(units, SIZES[level]), slots, keys[level])
 
-    known = np.concatenate([lexicon.rates_of(side) for side in sides])
     lengths = np.concatenate([side.ends - side.starts for side in sides])
-    expected = np.where(known > 0, known, _RATE_BY_LENGTH.take(lengths, mode="clip"))
+    expected = np.concatenate([lexicon.expected_rates(side) for side in sides])
     totals, chance = np.zeros((2, size), dtype=np.int32), np.empty(size, dtype=np.float32)
-    tally = np.zeros((len(SIZES) + 1, size), dtype=np.int32)
+    scratch = np.zeros((len(SIZES) + 1, size), dtype=np.int32)
     for side, part in enumerate((slice(split), slice(split, size))):
-        _estimate_chance(keys[STEM, part], expected[part], tally[STEM], totals[side], chance[part])
-    return Joint(
+        _estimate_chance(keys[STEM, part], expected[part], scratch[STEM], totals[side], chance[part])
+    return IndexedPair(
         limits=np.array([0, split, size]),
         hashes=hashes,
         keys=keys,
         totals=totals,
         chance=chance,
-        rarity=np.divide(np.log1p(0.02 / (chance + 1e-5)), 7),
+        rarity=rarity(chance),
         letters=np.append(0, lengths).cumsum(dtype=np.int32),
-        familiar=known > _FAMILIAR_RATE,
+        familiar=np.concatenate([lexicon.rates_of(side) for side in sides]) > FAMILIAR_RATE,
         cues=np.concatenate([source.cues, text.cues]),
         partners=np.empty(0, np.int32),
-        tally=tally,
+        scratch=scratch,
     )
 
 
@@ -111,11 +112,11 @@ def _estimate_chance(
         if place + _NEARBY < size:
             nearby[stems[place + _NEARBY]] += 1
         if 0 <= place < size:
-            others = _LEXICON_WORDS * expected[place] - 1
+            others = PRIOR_WORDS * expected[place] - 1
             around = min(size, place + _NEARBY) - max(0, place - _NEARBY)
             chance[place] = max(
-                (totals[stems[place]] + others) / (size + _LEXICON_WORDS),
-                (nearby[stems[place]] + others) / (around + _LEXICON_WORDS),
+                (totals[stems[place]] + others) / (size + PRIOR_WORDS),
+                (nearby[stems[place]] + others) / (around + PRIOR_WORDS),
             )
         if place >= _NEARBY:
             nearby[stems[place - _NEARBY]] -= 1
