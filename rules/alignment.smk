@@ -35,6 +35,7 @@ if "alignment" in config:
             corpus=lambda w: corpus_file(TEST_SETS[w.pairs]),
             model="data/models/alignment.npz",
         output:
+            outcomes="data/outcomes/alignment.{pairs}.parquet",
             record="records/alignment.{pairs}.json",
         log:
             "logs/alignment/{pairs}.log",
@@ -74,6 +75,7 @@ if "alignment" in config:
             corpus=lambda w: corpus_file(TEST_SETS[w.pairs]),
             background=[corpus_file(name) for name in ALIGNMENT_TRAINING],
         output:
+            outcomes="data/outcomes/alignment.{pairs}_disjoint.parquet",
             record="records/alignment.{pairs}_disjoint.json",
         log:
             "logs/alignment/{pairs}_disjoint.log",

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from retold.pan.cases import Case, Span
+from retold.pan.pairs import Outcome
 from retold.text.spans import covered_length
 
 Overlaps = dict[Case, list[Case]]
@@ -35,23 +36,30 @@ class Scores:
     detections: int
 
 
-class MacroSums(NamedTuple):
-    """The numerator and the denominator of each macro measure. They add up over documents or pairs."""
+class Tally(NamedTuple):
+    """The macro measures as sums, which add up over documents and so can be resampled and compared.
 
-    recall: float
+    Recall is `covered / cases`, precision `correct / detections` and granularity `hits / cases_hit`.
+    """
+
+    covered: float
     cases: int
-    precision: float
+    correct: float
     detections: int
     hits: int
-    """Detections, counted once for each case that they overlap."""
-    detected_cases: int
+    cases_hit: int
 
 
-def macro_sums(found: Overlaps, claimed: Overlaps) -> MacroSums:
+def tally(outcome: Outcome) -> Tally:
+    """The sums for one pair or document. Repeated entries count once."""
+    return tally_overlaps(*overlaps(_distinct(outcome.cases), _distinct(outcome.detections)))
+
+
+def tally_overlaps(found: Overlaps, claimed: Overlaps) -> Tally:
     """The sums for what `overlaps` gives."""
-    recall, precision = (fsum(coverage(*each) for each in side.items()) for side in (found, claimed))
+    covered, correct = (fsum(coverage(*each) for each in side.items()) for side in (found, claimed))
     hits = [len(each) for each in found.values() if each]
-    return MacroSums(recall, len(found), precision, len(claimed), sum(hits), len(hits))
+    return Tally(covered, len(found), correct, len(claimed), sum(hits), len(hits))
 
 
 def plagdet(precision: Any, recall: Any, granularity: Any) -> Any:
@@ -59,8 +67,8 @@ def plagdet(precision: Any, recall: Any, granularity: Any) -> Any:
     return 2 * precision * recall / (precision + recall) / np.log2(1 + granularity)
 
 
-def macro_plagdet(*sums: Any) -> Any:
-    """Plagdet from the six `MacroSums`, which may be arrays: the statistic for a bootstrap."""
+def plagdet_of_sums(*sums: Any) -> Any:
+    """Plagdet from the six fields of a `Tally`, which may be arrays: the statistic for a bootstrap."""
     recall, precision, granularity = (sums[index] / sums[index + 1] for index in (0, 2, 4))
     return plagdet(precision, recall, granularity)
 
@@ -68,15 +76,15 @@ def macro_plagdet(*sums: Any) -> Any:
 def score(cases: Iterable[Case], detections: Iterable[Case]) -> Scores:
     """PAN's measures. Sources count wherever both the case and the detection have one. Repeated entries count once."""
     found, claimed = overlaps(_distinct(cases), _distinct(detections))
-    sums = macro_sums(found, claimed)
-    granularity = sums.hits / sums.detected_cases if sums.detected_cases else 1.0
+    sums = tally_overlaps(found, claimed)
+    granularity = sums.hits / sums.cases_hit if sums.cases_hit else 1.0
     if not found or not claimed:
         agreement = float(not found and not claimed)
         measures = _measures(agreement, agreement, granularity)
         return Scores(measures, measures, len(found), len(claimed))
     correct = _characters(_common(case, hit) for case, hits in found.items() for hit in hits)
     return Scores(
-        _measures(sums.precision / sums.detections, sums.recall / sums.cases, granularity),
+        _measures(sums.correct / sums.detections, sums.covered / sums.cases, granularity),
         _measures(correct / _characters(claimed), correct / _characters(found), granularity),
         len(found),
         len(claimed),

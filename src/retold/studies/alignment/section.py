@@ -2,6 +2,7 @@
 
 from retold.studies.report.content import NOT_RUN, Cell, Number, Section, Table
 from retold.studies.report.study import Study
+from retold.studies.workflow.plans import aligners
 
 # The 2015 program of Sanchez-Perez, Gelbukh and Sidorov, by corpus and by the corpus's folders.
 _WINNER = {
@@ -25,6 +26,10 @@ def sections(study: Study) -> list[Section]:
         rows += _rows(name, record.metrics, corpus)
         if disjoint := study.records.get(f"alignment.{name}_disjoint"):
             rows += _rows(f"{name}, disjoint", disjoint.metrics, corpus)
+        for aligner in aligners(study.config):
+            if own := study.records.get(f"alignment.{name}.{aligner}"):
+                metrics = {f"retold.{key}": value for key, value in own.metrics.items()}
+                rows += _rows(f"{name}, by {aligner}", metrics, corpus)
     intro = (
         f"PAN's macro-averaged measures, with one configuration for all sets. The model is trained on "
         f"{', '.join(corpora['training'])}. Sets that it also learns from "
@@ -53,7 +58,9 @@ def _row(metrics: dict[str, float], corpus: str, group: str) -> dict[str, Cell]:
     prefix = f"retold.groups.{group}." if group else "retold."
     row: dict[str, Cell] = {"Pairs": group or "all", "Cases": int(metrics[f"{prefix}cases"])}
     if row["Cases"]:
-        row |= {measure.capitalize(): Number(metrics[prefix + measure], style=".3f") for measure in _MEASURES}
+        for measure in _MEASURES:
+            low, high = (metrics.get(f"{prefix}{measure}_{end}") for end in ("low", "high"))
+            row[measure.capitalize()] = Number(metrics[prefix + measure], low, high, ".3f")
     if (corpus, group) in _WINNER:
         row["Plagdet, winner"] = Number(_WINNER[corpus, group], style=".3f")
     if clean := metrics[f"{prefix}clean_pairs"]:

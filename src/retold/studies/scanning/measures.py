@@ -7,7 +7,7 @@ import numpy as np
 
 from retold.learning.bootstrap import estimate
 from retold.pan.cases import Case, Span
-from retold.pan.plagdet import MacroSums, coverage, macro_plagdet, macro_sums, overlaps, score
+from retold.pan.plagdet import Tally, coverage, overlaps, plagdet_of_sums, score, tally_overlaps
 from retold.scanning.marking import characters
 from retold.scanning.planting import Example
 from retold.scanning.scan import Scan
@@ -60,21 +60,21 @@ def _detection(scanned: Scanned) -> dict[str, float]:
     rows, recalls = [], defaultdict(list)
     for example, result in scanned:
         found, claimed = overlaps(*_cases(example, result))
-        rows.append(macro_sums(found, claimed))
+        rows.append(tally_overlaps(found, claimed))
         for case, hits in found.items():
             length = next(name for name, most in _LENGTHS.items() if len(case.passage) < most)
             for part in (f"by_kind.{case.kind or 'unlabelled'}", f"by_length.{length}"):
                 recalls[part].append((coverage(case, hits), example.group))
-    groups, sums = [example.group for example, _ in scanned], MacroSums(*np.array(rows).T)
+    groups, sums = [example.group for example, _ in scanned], Tally(*np.array(rows).T)
     figures: dict[str, float] = {
         "documents": len(scanned),
         "cases": sum(row.cases for row in rows),
         "marks": sum(row.detections for row in rows),
     }
-    figures |= estimate(macro_plagdet, groups, *sums).metrics("plagdet")
-    figures |= ratio(sums.recall, sums.cases, groups).metrics("recall")
-    figures |= ratio(sums.precision, sums.detections, groups).metrics("precision")
-    figures |= estimate(np.divide, groups, sums.hits, sums.detected_cases).metrics("granularity")
+    figures |= estimate(plagdet_of_sums, groups, *sums).metrics("plagdet")
+    figures |= ratio(sums.covered, sums.cases, groups).metrics("recall")
+    figures |= ratio(sums.correct, sums.detections, groups).metrics("precision")
+    figures |= estimate(np.divide, groups, sums.hits, sums.cases_hit).metrics("granularity")
     for part, shares in sorted(recalls.items()):
         figures |= mean(*zip(*shares, strict=True)).metrics(f"{part}.recall") | {f"{part}.cases": len(shares)}
     return figures

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from retold.alignment.aligner import align_pairs
 from retold.alignment.model import load_model
-from retold.studies.alignment.measures import measure
 from retold.studies.alignment.validation import on_disjoint_documents, out_of_fold
 from retold.studies.corpora.store import stored_pairs
+from retold.studies.evaluation.alignment import measure_alignment
 from retold.studies.evaluation.nesting import flatten
 from retold.studies.evaluation.record import Record
 
@@ -15,6 +15,7 @@ from retold.studies.evaluation.record import Record
 def run(
     *,
     corpus: Path,
+    outcomes: Path,
     model: Path | None = None,
     background: Sequence[Path] = (),
     folds: int = 0,
@@ -28,9 +29,9 @@ def run(
     """
     pairs, training = stored_pairs(corpus), [pair for path in background for pair in stored_pairs(path)]
     if model:
-        outcomes = align_pairs(pairs, load_model(model))
+        found = align_pairs(pairs, load_model(model))
     elif folds:
-        outcomes = out_of_fold(pairs, training, folds, seed)
+        found = out_of_fold(pairs, training, folds, seed)
     else:
-        outcomes = on_disjoint_documents(pairs, training, shared_run, seed)
-    return Record(flatten({"pairs": len(pairs), "retold": measure(outcomes)}))
+        found = on_disjoint_documents(pairs, training, shared_run, seed)
+    return Record(flatten({"pairs": len(pairs), "retold": measure_alignment(pairs, found, outcomes)}))
