@@ -26,7 +26,7 @@ class JRip(BaseEstimator):
         self.training_ = pd.DataFrame(X).assign(label=y.astype(int))
         return self
 
-    def predict(self, X):
+    def decision_function(self, X):
         header = "".join(f"@attribute x{column} numeric\n" for column in range(X.shape[1]))
         with tempfile.TemporaryDirectory() as folder:
             for name, table in {"train": self.training_, "test": pd.DataFrame(X).assign(label=0)}.items():
@@ -47,21 +47,22 @@ class JRip(BaseEstimator):
             done = subprocess.run(
                 [*command, "-p", "0"], cwd=folder, capture_output=True, text=True, check=True
             )
-        return [int(label) for label in re.findall(r"1:0 +\d:(\d)", done.stdout)]
+        return [2 * int(label) - 1 for label in re.findall(r"1:0 +\d:(\d)", done.stdout)]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     parser.add_argument("--jar", default="/usr/share/java/weka.jar")
+    parser.add_argument("--records", default="*.ripper_*", help="a pattern for the experiments' names")
     options = parser.parse_args()
     print("| Experiment | Retold | JRip | Difference |\n|---|---|---|---|")
-    for path in sorted(options.study.glob("records/*.ripper_*.json")):
+    for path in sorted(options.study.glob(f"records/{options.records}.json")):
         record, dataset = json.loads(path.read_bytes()), path.name.split(".")[0]
         experiment = Experiment(**record["parameters"]["experiment"])
         rows = experiment.rows(options.study / f"data/datasets/{dataset}.parquet")
         features = options.study / f"data/features/{dataset}.clean.parquet"
-        predicted, _ = validate_on_features(JRip(options.jar), "predict", experiment, features, rows)
+        predicted, _ = validate_on_features(JRip(options.jar), experiment, features, rows, None)
         ours, theirs = (
             record["metrics"]["accuracy"],
             judge_classes(rows, predicted).query("not example")["right"].mean(),

@@ -1,1 +1,1 @@
-"""The model `best`: all that helps on the paper's own datasets, whether or not it would carry over to others."""
+"""The model `best`: richer features than the paper's, for its own datasets. It is not meant for other texts."""

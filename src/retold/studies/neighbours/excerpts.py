@@ -18,7 +18,7 @@ from retold.text.words import words
 
 KINDS = ("none", "low", "high")
 CLEAN, UNKNOWN = "clean", "unknown"
-_WHOLE = 0.8  # the share of a source passage that the cap must leave, for its case to count
+_LEAST_KEPT = 0.8  # the share of a source passage that must be left after cutting, for its case to count
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ def draw_trials(
     cap: int,
     seed: int,
 ) -> tuple[list[Trial], pd.DataFrame]:
-    """The trials, and a table with each sentence's `excerpt`, `text` and `label`.
+    """`count` trials, and a table with each sentence's `excerpt`, `text` and `label`.
 
+    A trial's candidates are its true sources and `others` more. Every document is cut to `cap` words.
     A label is a kind of obfuscation, `clean`, or `unknown` for reuse whose source is not among the candidates.
     """
     rng = random.Random(seed)
@@ -51,14 +52,14 @@ def draw_trials(
     usable = [
         c for c in cases if c.kind in KINDS and c.source and c.source.document in english and len(c.passage)
     ]
-    anchors = _anchors(usable, count, rng)
-    needed = set(anchors) | {c.source.document for c in usable if c.source and c.passage.document in anchors}
+    centres = _central_cases(usable, count, rng)
+    needed = set(centres) | {c.source.document for c in usable if c.source and c.passage.document in centres}
     texts = {each.name: each.text for each in documents() if each.name in needed}
 
     excerpts: dict[str, pd.DataFrame] = {}
     true_sources: dict[str, list[str]] = {}
-    for name, anchor in anchors.items():
-        excerpt = _around(texts[name], [anchor.passage], cap).assign(label=CLEAN)
+    for name, centre in centres.items():
+        excerpt = _around(texts[name], [centre.passage], cap).assign(label=CLEAN)
         copied = defaultdict(list)
         for case in by_document[name]:
             inside = _inside(excerpt, case.passage)
@@ -69,31 +70,31 @@ def draw_trials(
             source = _around(texts[source_name], [span for span, _, _ in found], cap)
             for span, kind, inside in found:
                 kept = source[_inside(source, span)]
-                if (kept["end"] - kept["start"]).sum() >= _WHOLE * len(span):
+                if (kept["end"] - kept["start"]).sum() >= _LEAST_KEPT * len(span):
                     excerpt.loc[inside, "label"] = kind
             excerpts[f"{source_name} for {name}"] = source.assign(label="")
         excerpts[name], true_sources[name] = excerpt, [f"{each} for {name}" for each in copied]
 
     trials = []
-    for name, anchor in anchors.items():
+    for name, centre in centres.items():
         reused = {case.source.document for case in by_document[name] if case.source}
         unrelated = [each for each in chain(*true_sources.values()) if each.split(" for ")[0] not in reused]
         trials.append(
-            Trial(name, anchor.kind, true_sources[name] + rng.sample(unrelated, min(others, len(unrelated))))
+            Trial(name, centre.kind, true_sources[name] + rng.sample(unrelated, min(others, len(unrelated))))
         )
     table = pd.concat(excerpts, names=["excerpt", None]).reset_index(level="excerpt")
     return trials, table[["excerpt", "text", "label"]].reset_index(drop=True)
 
 
-def _anchors(cases: list[Case], count: int, rng: random.Random) -> dict[str, Case]:
-    """One case for each of `count` documents, the kinds taking turns."""
-    shuffled, anchors = rng.sample(cases, len(cases)), dict[str, Case]()
+def _central_cases(cases: list[Case], count: int, rng: random.Random) -> dict[str, Case]:
+    """For each of `count` documents, the case that its excerpt is cut around. The kinds take turns."""
+    shuffled, centres = rng.sample(cases, len(cases)), dict[str, Case]()
     for case in chain(*zip_longest(*([case for case in shuffled if case.kind == kind] for kind in KINDS))):
-        if case and len(anchors) < count:
-            anchors.setdefault(case.passage.document, case)
-    if len(anchors) < count:
-        raise RetoldError(f"`neighbours.documents` is {count}, but only {len(anchors)} have a usable case")
-    return anchors
+        if case and len(centres) < count:
+            centres.setdefault(case.passage.document, case)
+    if len(centres) < count:
+        raise RetoldError(f"`neighbours.documents` is {count}, but only {len(centres)} have a usable case")
+    return centres
 
 
 def _around(text: str, spans: Sequence[Span], cap: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Layout as features, for one purpose: the control that shows what normalising keeps from the learners."""
+"""Features of a text's layout. Only one control uses them, to show how much they would give away."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Splits a dataset's pairs into folds so that nothing to learn from lies on both sides."""
+"""Splits a dataset's pairs into folds so that related pairs are never on both sides of a split."""
 
 import numpy as np
 import pandas as pd

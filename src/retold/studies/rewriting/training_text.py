@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -9,8 +10,11 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from retold.errors import RetoldError
+from retold.files.pairs import text_files
+from retold.files.plain import read_text
 from retold.studies.corpora.documents import Document
 from retold.studies.corpora.overlap import SharedContent
+from retold.studies.corpora.store import read_documents
 from retold.text.normalise import normalise
 from retold.text.sentences import lowercase_line, sentence_spans, tokenise
 
@@ -36,8 +40,18 @@ class Survey:
         return np.split(chosen, self.sentences.cumsum()[:-1])
 
 
+def source_documents(corpora: Iterable[Path], folder: Path | None) -> Iterator[Document]:
+    """The corpora's English source documents, each named after its corpus too, and the folder's text files."""
+    for corpus in corpora:
+        for document in read_documents(corpus):
+            if document.role == "source" and document.language == "en":
+                yield Document(f"{corpus.stem}/{document.name}", document.role, document.text)
+    for path in text_files(folder) if folder else []:
+        yield Document(str(path), "source", read_text(path))
+
+
 def survey(documents: Iterable[Document], shared: SharedContent, sources: set[str], threads: int) -> Survey:
-    """`sources` names documents that are known to overlap, whatever their words."""
+    """Count each document's sentences, and note whether it shares content with a dataset or is among `sources`."""
     overlaps = []
 
     def texts() -> Iterator[tuple[str]]:

@@ -1,17 +1,14 @@
 """Draws the language models' sentences, with and without the documents that overlap a dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from retold.files.pairs import text_files
-from retold.files.plain import read_text
-from retold.studies.corpora.documents import Document
 from retold.studies.corpora.overlap import SharedContent
-from retold.studies.corpora.store import read_documents
 from retold.studies.evaluation.record import Record
-from retold.studies.rewriting.training_text import survey, write_samples
+from retold.studies.rewriting.training_text import source_documents, survey, write_samples
 
 
 def run(
@@ -28,15 +25,7 @@ def run(
     corpora: Sequence[Path] = (),
 ) -> Record:
     """`origins` names each dataset's corpus, since editions of PAN use the same names for other documents."""
-
-    def documents() -> Iterator[Document]:
-        for corpus in corpora:
-            for document in read_documents(corpus):
-                if document.role == "source" and document.language == "en":
-                    yield Document(f"{corpus.stem}/{document.name}", document.role, document.text)
-        for path in text_files(folder) if folder else []:
-            yield Document(str(path), "source", read_text(path))
-
+    documents = partial(source_documents, corpora, folder)
     tables = [pd.read_parquet(path, columns=["source", "text"]) for path in datasets]
     shared = SharedContent((text for table in tables for text in table["text"]), shared_run)
     sources = {
