@@ -131,6 +131,8 @@ def test_the_measures_are_pans_and_reach_the_report(examples):
         assert record.metrics[f"cases.hosts.{name}"] == pytest.approx(value)
     clean = [result.flagged_share for example, result in scanned[:-1] if not example.spans]
     assert record.metrics["clean.hosts.share"] == pytest.approx(sum(clean) / len(clean))
+    kept = [record.metrics[f"filter.hosts.at_{percent}_percent.kept"] for percent in (90, 50, 10, 1)]
+    assert kept == sorted(kept) and kept[0] < kept[-1]
     assert "clean.notes.share" not in record.metrics
 
     record.metrics["threshold"] = 0.05

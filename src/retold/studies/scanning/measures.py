@@ -18,6 +18,7 @@ Scanned = Sequence[tuple[Example, Scan]]
 
 PLANTED = "planted"
 _CURVE = (0.999, 0.99, 0.97, 0.9, 0.8, 0.65, 0.5, 0.35, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.001, 1e-4, 1e-6)
+_TABULATED_PERCENTS = (90, 50, 10, 1)  # thresholds whose points on the curve are also metrics
 _LENGTHS = {"short": 1500, "medium": 8000, "long": np.inf}
 
 
@@ -34,7 +35,12 @@ def measure(scanned: Scanned) -> Record:
         record.metrics |= {f"cases.{name}.{key}": value for key, value in _detection(part).items()}
         record.details["cases"].append(name)
         if not name.startswith(PLANTED) or part is planted:
-            record.details["curves"][name] = [_point(part, threshold) for threshold in _CURVE]
+            curve = record.details["curves"][name] = [_point(part, threshold) for threshold in _CURVE]
+            record.metrics |= {
+                f"filter.{name}.at_{percent}_percent.{key}": curve[_CURVE.index(percent / 100)][key]
+                for percent in _TABULATED_PERCENTS
+                for key in ("kept", "recall")
+            }
     for name, part in sorted(collections.items()):
         if clean := [(example, result) for example, result in part if not example.spans]:
             record.metrics |= {f"clean.{name}.{key}": value for key, value in _false_marks(clean).items()}
