@@ -1,6 +1,5 @@
 import argparse
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,12 +18,11 @@ class _Json(argparse.Action):
     """In `--json A B`, A is a text, and must not be overwritten."""
 
     def __call__(self, _: Any, options: argparse.Namespace, value: Any, name: str | None = None) -> None:
+        from retold.files.writing import is_other_than_json
+
         options.json = value or "-"
-        with suppress(OSError):
-            if value and Path(value).is_file():
-                with Path(value).open("rb") as file:
-                    if file.read(1) not in b"{":
-                        options.json, options.texts = "-", [*(options.texts or []), Path(value)]
+        if value and is_other_than_json(Path(value)):
+            options.json, options.texts = "-", [*(options.texts or []), Path(value)]
 
 
 def add(commands: Commands) -> None:
@@ -69,7 +67,8 @@ def add(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> int:
     import json
 
-    from retold.files.writing import check_output, read_prose, write_json
+    from retold.files.documents import read_prose
+    from retold.files.writing import check_output, write_json
     from retold.precedence.direction import MOST_CHARACTERS, THRESHOLD, direction
     from retold.precedence.ordering import check_count, order
 

@@ -1,14 +1,14 @@
 """Two versions of a text in; which is the original, how surely, and why, out."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from retold.errors import RetoldError
+from retold.learning.linear import sigmoid
+from retold.learning.weights import resolve_model
 from retold.precedence.comparison import compare, prepare
 from retold.precedence.context import surroundings
 from retold.precedence.evidence import explain
@@ -113,7 +113,7 @@ def judge(first: Candidate, second: Candidate, model: Model) -> Direction:
     opinion = model.opinion([pair])
     logit = float(opinion.logits[0] + opinion.context[0])
     # Only the larger probability is computed, as 1 - p is exact from one half up.
-    surety, original = min(1 / (1 + math.exp(-abs(logit))), _SUREST), int(logit < 0)
+    surety, original = min(float(sigmoid(abs(logit))), _SUREST), int(logit < 0)
     evidence = explain(model, sides, pair, opinion, original, (one.name, other.name))
     return Direction(surety if original == swapped else 1 - surety, evidence)
 
@@ -126,11 +126,4 @@ def check_text(name: str, text: str) -> None:
 
 
 def resolve(model: ModelOrFile) -> Model:
-    if model is None:
-        return _shipped()
-    return model if isinstance(model, Model) else load_model(Path(model))
-
-
-@cache
-def _shipped() -> Model:
-    return load_model(SHIPPED)
+    return resolve_model(model, Model, load_model, SHIPPED)

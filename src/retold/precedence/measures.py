@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.precedence.language import BOOKS, WEB
-from retold.precedence.version import BRACKET, COLON, COMMA, DASH, JOIN, QUOTE, STOP, Flags, Version
+from retold.precedence.version import JOIN, Flags, Version
+from retold.text.tokens import BRACKET, COLON, COMMA, DASH, QUOTE, STOP
 
 # A mean over few words is drawn towards the usual value, as if this many more had it.
 _PRIOR_WORDS = 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.learning.linear import fit_logistic, fit_whitening, log_sigmoid, strangeness
+from retold.learning.linear import fit_logistic, fit_whitening, log_mahalanobis, log_sigmoid
 from retold.precedence.comparison import Comparison, Numbers
 from retold.precedence.measures import MEASURES
 from retold.precedence.wording import SLOTS, fit_wording, strength
@@ -60,13 +60,13 @@ class Specialists(NamedTuple):
         changes = differences(measures, lexical)
         direction = (changes @ self.weights[:, :, None])[..., 0]
         views = np.ones((*direction.shape, 2, VIEWS))
-        views[..., 0] = strangeness(sums, self.usual_texts)[..., None]
+        views[..., 0] = log_mahalanobis(sums, self.usual_texts)[..., None]
         views[..., 1] = lexical[..., 2:]
         views[..., 2] = measures[:, :, 0].min(axis=1)[:, None]
         views[..., 3], views[..., 4] = lexical[..., :2], lexical[..., 1::-1]
         for first, sign in enumerate((1, -1)):
-            views[..., first, 5] = strangeness(sign * changes, self.usual_changes)
-            views[..., first, 6] = strangeness(np.dstack([sign * changes, sums]), self.usual_pairs)
+            views[..., first, 5] = log_mahalanobis(sign * changes, self.usual_changes)
+            views[..., first, 6] = log_mahalanobis(np.dstack([sign * changes, sums]), self.usual_pairs)
             # Bounded, as a pair unlike any seen can score without limit.
             views[..., first, 7] = log_sigmoid(sign * direction)
             views[..., first, 8] = np.tanh(sign * direction / 5)

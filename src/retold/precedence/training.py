@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.errors import RetoldError
+from retold.learning.folds import assign_folds
 from retold.learning.linear import fit_logistic, fit_signed, log_sigmoid
 from retold.precedence.comparison import Comparison, Numbers
 from retold.precedence.context import FITS
@@ -147,12 +148,8 @@ def _best_mixture(known: Numbers, general: Numbers, weights: Numbers) -> tuple[f
 
 
 def _folds(examples: Examples, random: np.random.Generator) -> NDArray[np.intp]:
-    """Whole groups, the largest first, each to the smallest fold."""
-    _, inverse, sizes = np.unique(examples.groups, return_inverse=True, return_counts=True)
-    if len(sizes) < 2:
+    """Each pair's fold. A set of very few groups gets fewer folds."""
+    count = len(set(examples.groups))
+    if count < 2:
         raise RetoldError(f"training on {examples.about} needs pairs from at least 2 unrelated groups")
-    fold_of, filled = np.empty(len(sizes), np.intp), np.zeros(_FOLDS, np.intp)
-    for group in np.lexsort([random.permutation(len(sizes)), -sizes]):
-        fold_of[group] = filled.argmin()
-        filled[fold_of[group]] += sizes[group]
-    return fold_of[inverse]
+    return assign_folds(examples.groups, min(count, _FOLDS), random)

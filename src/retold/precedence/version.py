@@ -5,17 +5,14 @@ from numpy.typing import NDArray
 
 from retold.learning.ngrams import Hashes
 from retold.precedence.language import Language
-from retold.text.normalise import code_points, normalise
-from retold.text.words import shingles, words
+from retold.text.normalise import normalise
+from retold.text.tokens import TokenTable, token_table
+from retold.text.words import shingles
 
 Flags = NDArray[np.bool_]
 
-# `JOIN` is a hyphen or an apostrophe inside a compound.
-COMMA, STOP, COLON, QUOTE, BRACKET, DASH, JOIN = (1 << bit for bit in range(7))
-_MARKS = {",": COMMA, ".!?": STOP, ";:": COLON, "\"'": QUOTE, "()[]": BRACKET, "-": DASH}
-_MARK_OF = np.array(
-    [sum(mark for among, mark in _MARKS.items() if chr(code) in among) for code in range(128)], np.uint8
-)
+# Beside the kinds of mark in `text.tokens`: a hyphen or an apostrophe inside a compound.
+JOIN = 1 << 6
 # Rarer words than this say something of the topic.
 _CONTENT_BITS = 10.5
 
@@ -52,20 +49,20 @@ class Version:
 
     def __init__(self, given: str, language: Language) -> None:
         self.text = normalise(given).text
-        found, codes = words(self.text), code_points(self.text)
+        table = token_table(self.text)
+        found = table.words
         self.starts, self.ends = found.starts, found.ends
         self.words, self.stems = Bag(found.hashes), Bag(found.stems)
         self.bigrams, self.trigrams = (Bag(shingles(found.hashes, size)) for size in (2, 3))
-        self.marks = self._marks_before_words(codes)
+        self.marks = _marks_before_words(table)
 
-        self.initials = codes[self.starts]
+        self.initials = table.initials
         self.capital = (self.initials >= ord("A")) & (self.initials <= ord("Z"))
         self.capital[:1] = False
         self.number = (self.initials >= ord("0")) & (self.initials <= ord("9"))
         self.plain = ~self.capital & ~self.number
         self.letters = self.ends - self.starts
-        last, before = (codes[np.maximum(self.ends - back, self.starts)] | 32 for back in (1, 2))
-        self.endings = before.astype(np.uint64) << np.uint64(32) | last
+        self.endings = table.endings(shift=32)
 
         self.usage = language.usage(found.hashes)
         self.rarity = self.usage.rarity.min(axis=0)
@@ -77,13 +74,11 @@ class Version:
     def passage(self, first: int, last: int) -> str:
         return self.text[self.starts[first] : self.ends[last]]
 
-    def _marks_before_words(self, codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-        marks = np.zeros(len(self), np.uint8)
-        if len(self) > 1:
-            opens, closes = self.ends[:-1], self.starts[1:]
-            edges = np.column_stack([opens, closes]).ravel()
-            marks[1:] = np.bitwise_or.reduceat(_MARK_OF.take(codes, mode="clip"), edges)[::2]
-            marks[1:][(closes - opens == 1) & ((codes[opens] == ord("-")) | (codes[opens] == ord("'")))] = (
-                JOIN
-            )
-        return marks
+
+def _marks_before_words(table: TokenTable) -> NDArray[np.uint8]:
+    """The kinds of punctuation between each word and the one before it."""
+    marks, opens = table.gap_marks()[:-1], table.words.ends[:-1]
+    marks[:1] = 0
+    first = table.codes[opens]
+    marks[1:][(table.words.starts[1:] - opens == 1) & ((first == ord("-")) | (first == ord("'")))] = JOIN
+    return marks

@@ -6,14 +6,15 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retold.learning.linear import sigmoid
 from retold.learning.ngrams import Hashes, Values
 from retold.precedence.measures import Side
+from retold.text.hashing import GOLDEN_RATIO
 
 Slots = NDArray[np.int32]
 
 SLOTS = 1 << 18
 _SHIFT = np.uint64(65 - SLOTS.bit_length())
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Words commoner than these, in bits, stand for themselves in a pattern. Others give their ending or class.
 _COMMON, _COMMONEST = 11.7, 9.0
 _PRIOR_PATTERNS = 20
@@ -23,8 +24,8 @@ _EPOCHS, _RATE, _DAMPING = 4, 0.25, 0.001
 def slots_of(family: int, *columns: NDArray[Any]) -> Slots:
     mixed = columns[0] + np.uint64(family << 40)
     for column in columns[1:]:
-        mixed = (mixed ^ mixed >> np.uint64(29)) * _MIXER + column
-    return ((mixed ^ mixed >> np.uint64(29)) * _MIXER >> _SHIFT).astype(np.int32)
+        mixed = (mixed ^ mixed >> np.uint64(29)) * GOLDEN_RATIO + column
+    return ((mixed ^ mixed >> np.uint64(29)) * GOLDEN_RATIO >> _SHIFT).astype(np.int32)
 
 
 def word_slots(hashes: Hashes) -> Slots:
@@ -86,7 +87,7 @@ def _descend(
         margin = 0.0
         for place in range(edges[row], edges[row + 1]):
             margin += weights[slots[place]] * values[row]
-        step = values[row] / (1 + np.exp(margin))
+        step = values[row] * sigmoid(-margin)
         for place in range(edges[row], edges[row + 1]):
             squares[slots[place]] += step * step
             weights[slots[place]] += _RATE * step / np.sqrt(squares[slots[place]])

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
+from retold.learning.linear import sigmoid
 from retold.precedence.model import Model
 from retold.studies.evaluation.record import Record
 from retold.studies.precedence.common import (
@@ -30,7 +30,7 @@ def run(*, pairs: Path, sample: Path, language: Path, about: dict[str, str], see
         judged = rows[["set", "group", "held_out"]].assign(alone=0.5, context=0.5)
         usable = rows.index.intersection(compared.index)
         opinion = model.opinion(list(compared[usable]))
-        judged.loc[usable, ["alone", "context"]] = expit(
+        judged.loc[usable, ["alone", "context"]] = sigmoid(
             np.column_stack([opinion.logits, opinion.logits + opinion.context])
         )
         return judged
