@@ -4,7 +4,18 @@ import argparse
 import gc
 from collections.abc import Sequence
 
-from retold.cli import align, check, direction, index, reproduce, scan, score, train_direction, train_scan
+from retold.cli import (
+    align,
+    check,
+    compare,
+    direction,
+    index,
+    reproduce,
+    scan,
+    score,
+    train_direction,
+    train_scan,
+)
 from retold.cli.common import FAILED, complain
 from retold.errors import RetoldError
 
@@ -27,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         scan,
         train_scan,
         score,
+        compare,
         reproduce,
     ):
         command.add(commands)
