@@ -101,6 +101,14 @@ def test_left_out_text_makes_no_passage_and_no_pair(kind):
     assert not findings.links and not any(each.passages for each in findings.documents)
 
 
+@pytest.mark.parametrize("sources", [[], ["b"]])
+def test_direction_reads_neither_sides_ignored_text_nor_its_own_words(sources, asked):
+    question = made("q", 10)
+    texts = {"a": f"{X} {question} {Y} {PROMPT}", "b": f"{X} {question} {Y} {OWN} {PROMPT}"}
+    findings_of(texts, [shared(texts, "a", "b", *texts.values())], sources=sources, ignore=[question])
+    assert [call[:2] for call in asked] == [(f"{X} {Y} {PROMPT}",) * 2]
+
+
 def test_a_shared_reference_list_makes_no_pair():
     entries = "".join(
         f"Smith, J. ({2001 + n}). Tides of the North Sea. London: Harbour Press.\n" for n in range(5)

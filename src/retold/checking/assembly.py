@@ -46,7 +46,7 @@ def assemble(
     return Findings(
         documents,
         not_checked=(),
-        links=tuple(links_of(pairs, complete.keys(), direction_model, workers)),
+        links=tuple(links_of(pairs, {each.path: each for each in documents}, direction_model, workers)),
         groups=groups(pairs, documents) if mutual else (),
         sources=sources,
         common=_common_texts(common, documents),

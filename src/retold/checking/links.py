@@ -1,14 +1,14 @@
 """The pairs of files that share counted text, the direction of each, and the groups that documents form."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from retold.checking.accounting import Account, Shared
 from retold.checking.findings import Checked, Link, Match
-from retold.checking.sides import matched_text, source_side
+from retold.checking.sides import matched_text, peer_side, source_side
 from retold.learning.folds import connected_groups
 from retold.parallel import spread
 from retold.precedence.direction import Direction, direction
@@ -51,7 +51,9 @@ def pairs_of(accounts: Sequence[Account], min_words: int) -> list[Pair]:
     return list(pairs.values())
 
 
-def links_of(pairs: Sequence[Pair], documents: Collection[str], model: Model, workers: int) -> list[Link]:
+def links_of(
+    pairs: Sequence[Pair], documents: Mapping[str, Checked], model: Model, workers: int
+) -> list[Link]:
     """The pairs with their directions. Two `documents` get no verdict if a third file has their text too."""
     undecided = Direction(0.5, obstacle=HELD_ELSEWHERE)
     links = [Link(pair.first.path, pair.second, _words(pair), undecided) for pair in pairs]
@@ -60,7 +62,7 @@ def links_of(pairs: Sequence[Pair], documents: Collection[str], model: Model, wo
         for number, pair in enumerate(pairs)
         if pair.second not in documents or not _held_elsewhere(pair)
     ]
-    texts = [_matched_texts(pairs[number]) for number in asked]
+    texts = [_matched_texts(pairs[number], documents) for number in asked]
     judged = spread(partial(_directions, model), texts, "Comparing", workers)
     for number, found in zip(asked, judged, strict=True):
         links[number] = replace(links[number], direction=found)
@@ -97,21 +99,21 @@ def _held_elsewhere(pair: Pair) -> bool:
     return any(side.elsewhere >= min(_ELSEWHERE_WORDS, _ELSEWHERE_SHARE * side.words) for side in pair.sides)
 
 
-def _matched_texts(pair: Pair) -> list[tuple[str, str]]:
-    """The document's matched text and the source's text in each of the longest passages, without repeats."""
-    texts: dict[str, str] = {}
-    size = 0
+def _matched_texts(pair: Pair, documents: Mapping[str, Checked]) -> tuple[str, str]:
+    """Each side's matched text in the longest passages. A passage that is repeated is taken once."""
+    peer = documents.get(pair.second)
+    mirrored = [each for each in peer.passages if each.source == pair.first.path] if peer else []
+    ours, theirs, seen = "", "", set()
     for each in sorted(pair.passages, key=lambda each: -each.words):
-        if size < _MOST_CHARACTERS and each.source_text not in texts:
-            texts[each.source_text] = matched_text(pair.first.text, each)
-            size += len(texts[each.source_text])
-    return [(ours, theirs) for theirs, ours in texts.items()]
+        if len(ours) < _MOST_CHARACTERS and each.source_text not in seen:
+            seen.add(each.source_text)
+            ours += f" {matched_text(pair.first.text, each)}"
+            if peer and mirrored and peer.text[each.source_start : each.source_end] == each.source_text:
+                theirs += f" {peer_side(each, peer, mirrored)}"
+            else:
+                theirs += f" {source_side(pair.first.text, each)}"
+    return ours.strip()[: 5 * _MOST_CHARACTERS], theirs.strip()[: 5 * _MOST_CHARACTERS]
 
 
-def _directions(model: Model, pairs: Sequence[list[tuple[str, str]]]) -> list[Direction]:
-    judged = []
-    for passages in pairs:
-        plain = [[undisguise(side[: 5 * _MOST_CHARACTERS]) for side in sides] for sides in passages]
-        ours, theirs = " ".join(one for one, _ in plain), " ".join(source_side(*sides) for sides in plain)
-        judged.append(direction(ours, theirs, model=model))
-    return judged
+def _directions(model: Model, pairs: Sequence[tuple[str, str]]) -> list[Direction]:
+    return [direction(undisguise(ours), undisguise(theirs), model=model) for ours, theirs in pairs]

@@ -8,14 +8,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.checking.findings import NOT_MATCHED, Match
+from retold.checking.findings import LEFT_OUT, NOT_MATCHED, Checked, Match
 from retold.checking.flags import Flags, runs, word_range
 from retold.checking.prepared import Prepared
 from retold.search.search import Found
-from retold.text.spans import Span, covered_length
+from retold.text.disguise import undisguise
+from retold.text.spans import Span, covered_length, merge_spans
 from retold.text.words import Words, shingles, words
 
-_ANCHOR = 3  # so many stems in a row that both sides have show that words have a counterpart
+_PHRASE = 3  # so many stems in a row that both sides have show that words have a counterpart
 _SHORTEST_MIRRORED_GAP = 8
 _SHORTEST_SOURCE_GAP = 20
 _PUNCTUATION = re.compile(r"^[\W_]+")
@@ -44,11 +45,36 @@ def matched_text(text: str, match: Match) -> str:
     return _without(text, match.start, match.end, holes)
 
 
-def source_side(matched: str, source_text: str) -> str:
-    """The source's side of a passage, without whole sentences that the document's matched text lacks."""
-    theirs = words(source_text)
-    gaps = _gaps(theirs, (0, len(theirs)), words(matched).stems, _SHORTEST_SOURCE_GAP)
-    return _without(source_text, 0, len(source_text), gaps)
+def peer_side(match: Match, peer: Checked, own_passages: Iterable[Match]) -> str:
+    """The matched text on the source's side of a passage, when the source is a document that has the pair too.
+
+    `own_passages` are that document's passages in the pair, whose marks say which words are its writer's own.
+    """
+    start, end = match.source_start, match.source_end
+    marks = [
+        *peer.left_out,
+        *(mark for each in own_passages for mark in each.marks if mark.kind in NOT_MATCHED),
+    ]
+    holes = [
+        (max(start, mark.start), min(end, mark.end))
+        for mark in marks
+        if start < mark.end and mark.start < end
+    ]
+    return _without(peer.text, start, end, merge_spans(holes))
+
+
+def source_side(text: str, match: Match) -> str:
+    """The matched text on the source's side of a passage of the document with this text, when no marks tell it.
+
+    It lacks the ignored and common text that the passage holds, and long runs with no counterpart in the passage.
+    """
+    theirs = words(undisguise(match.source_text))
+    left_out = " ".join(text[mark.start : mark.end] for mark in match.marks if mark.kind in LEFT_OUT)
+    ours, unwanted = (words(undisguise(each)).stems for each in (matched_text(text, match), left_out))
+    repeated = runs(_in_phrases(theirs.stems, unwanted) & ~_in_phrases(theirs.stems, ours))
+    holes = [(int(theirs.starts[start]), int(theirs.ends[stop - 1])) for start, stop in repeated]
+    holes += _gaps(theirs, (0, len(theirs)), ours, _SHORTEST_SOURCE_GAP)
+    return _without(match.source_text, 0, len(match.source_text), merge_spans(holes))
 
 
 def both_sides(
@@ -102,6 +128,14 @@ def _mirrored(ours: Prepared, theirs: Prepared, each: Found, stems: NDArray[np.u
     return Found(ours.path, new, ours.document.text[old.start : old.end], gaps)
 
 
+def _in_phrases(stems: NDArray[np.uint64], other: NDArray[np.uint64]) -> Flags:
+    """For each of the stems, whether it is in a short phrase that the other text has too."""
+    flags = np.zeros(len(stems), dtype=bool)
+    shared = np.isin(shingles(stems, _PHRASE), shingles(other, _PHRASE))
+    flags[np.flatnonzero(shared)[:, None] + np.arange(_PHRASE)] = True
+    return flags
+
+
 def _gaps(found: Words, side: Span, stems: NDArray[np.uint64], shortest: int) -> tuple[Span, ...]:
     """The spans without a counterpart in the side of a passage for which the search gave none.
 
@@ -112,9 +146,7 @@ def _gaps(found: Words, side: Span, stems: NDArray[np.uint64], shortest: int) ->
     surplus = stop - first - len(stems)
     if surplus < shortest:
         return ()
-    loose = np.ones(stop - first, dtype=bool)
-    shared = np.isin(shingles(found.stems[first:stop], _ANCHOR), shingles(stems, _ANCHOR))
-    loose[np.flatnonzero(shared)[:, None] + np.arange(_ANCHOR)] = False
+    loose = ~_in_phrases(found.stems[first:stop], stems)
     gaps = []
     for start, end in sorted(runs(loose), key=lambda run: run[0] - run[1]):
         if surplus > 0 and shortest <= end - start < len(loose):

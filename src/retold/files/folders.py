@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 
 # Hidden files, editors' backups and lock files, and what operating systems leave in folders.
-_LITTER = re.compile(
+_CLUTTER = re.compile(
     r"\..* | ~\$.* | ~.*\.tmp | .*~ | \#.*\# | (eh)?thumbs\.db | desktop\.ini | icon\r | __macosx"
     r"| \$recycle\.bin | system\ volume\ information | lost\+found | .*:zone\.identifier",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
@@ -55,8 +55,8 @@ def _walk(top: Path, seen: set[str]) -> Iterator[Path]:
 
 
 def _is_wanted(entry: os.DirEntry[str]) -> bool:
-    """Neither litter, nor a pipe, socket or device."""
-    if _LITTER.fullmatch(entry.name):
+    """Neither a hidden or temporary file, nor a pipe, socket or device."""
+    if _CLUTTER.fullmatch(entry.name):
         return False
     try:
         return entry.is_file() or entry.is_dir() or not Path(entry).exists()

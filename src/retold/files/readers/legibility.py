@@ -26,9 +26,9 @@ def is_garbage(text: str) -> bool:
         return True
     words = _LATIN.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
     letters = sum(map(len, words))
-    sayable = sum(len(word) for word in words if _is_sayable(word))
+    sayable = sum(len(word) for word in words if _is_pronounceable(word))
     return 2 * letters > len(visible) and sayable < _MIN_SAYABLE_SHARE * letters
 
 
-def _is_sayable(word: str) -> bool:
+def _is_pronounceable(word: str) -> bool:
     return (word[1:].islower() or word.isupper()) and bool(_SAYABLE.fullmatch(word))

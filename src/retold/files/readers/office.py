@@ -42,7 +42,7 @@ class OfficeFlow(Flow):
     def __init__(self) -> None:
         super().__init__()
         self.style = ""
-        """The one being defined."""
+        """The style that is being defined."""
         self.parents: dict[str, str] = {}
         self.quote_styles: set[str] = set()
         self.has_pictures = False

@@ -40,8 +40,8 @@ Page = list[Line]
 
 def without_running_heads(pages: list[Page]) -> list[Page]:
     """Drop page numbers, and lines apart from the body that recur in one place but for their numbers."""
-    size, pitch = _body_size(pages), _pitch(pages)
-    margins = [_margins(page, pitch) - _note_starts(page, size).keys() for page in pages]
+    size, spacing = _body_size(pages), _line_spacing(pages)
+    margins = [_margins(page, spacing) - _note_starts(page, size).keys() for page in pages]
     places = defaultdict(set)
     for number, lines in enumerate(margins):
         for line in lines:
@@ -61,13 +61,13 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
 
 def running_text(pages: list[Page]) -> str:
     """Lines stay lines, and a blank line parts paragraphs."""
-    size, pitch = _body_size(pages), _pitch(pages)
-    parted = [_part_notes(page, size) for page in pages]
+    size, spacing = _body_size(pages), _line_spacing(pages)
+    parted = [_split_footnotes(page, size) for page in pages]
     body = [line for lines, _ in parted for line in lines]
     widths = sorted(line.width for line in body)
     pieces = []
     for line, following in pairwise([*body, *body[-1:]]):
-        gap = line.baseline - following.baseline > _PARAGRAPH_GAP * pitch
+        gap = line.baseline - following.baseline > _PARAGRAPH_GAP * spacing
         short = line.width < _SHORT_LINE * widths[len(widths) * 3 // 4]
         pieces += [line.text, "\n\n" if gap or (short and _SENTENCE_END.search(line.text)) else "\n"]
     pieces += [f"\n{note}\n" for _, notes in parted for note in notes]
@@ -86,7 +86,7 @@ def _body_size(pages: list[Page]) -> float:
     return max(sizes, key=sizes.__getitem__, default=0)
 
 
-def _pitch(pages: list[Page]) -> float:
+def _line_spacing(pages: list[Page]) -> float:
     """The usual distance between the lines of a paragraph."""
     steps = [
         above.baseline - below.baseline
@@ -97,13 +97,13 @@ def _pitch(pages: list[Page]) -> float:
     return median_high(steps) if steps else 1.2 * _body_size(pages)
 
 
-def _margins(page: Page, pitch: float) -> set[Line]:
+def _margins(page: Page, spacing: float) -> set[Line]:
     """The few lines at the top and the foot that a gap parts from the rest, and the outermost ones."""
     levels = sorted({round(line.baseline) for line in page})
     outer = set()
     for edge in levels[: _EDGE_LINES + 1], levels[::-1][: _EDGE_LINES + 1]:
         steps = enumerate(pairwise(edge), 1)
-        apart = next((count for count, (a, b) in steps if abs(a - b) > _PARAGRAPH_GAP * pitch), 1)
+        apart = next((count for count, (a, b) in steps if abs(a - b) > _PARAGRAPH_GAP * spacing), 1)
         outer.update(edge[:apart])
     return {line for line in page if round(line.baseline) in outer}
 
@@ -120,7 +120,7 @@ def _note_starts(page: Page, body_size: float) -> dict[Line, re.Match[str]]:
     }
 
 
-def _part_notes(page: Page, body_size: float) -> tuple[Page, list[str]]:
+def _split_footnotes(page: Page, body_size: float) -> tuple[Page, list[str]]:
     """The body without its marks for footnotes, and those notes."""
     starts = _note_starts(page, body_size)
     found = {number[1] for number in starts.values()}

@@ -1,6 +1,7 @@
 // The document's text, cut wherever a passage, a mark, a plotted sentence or a disguised word starts or ends.
 
 const BLOCK_CHARACTERS = 4000;
+const MOST_TAGS = 12; // at one place in the text; Next reaches the other passages there
 
 // `open` is told the passage that the reader chose and where, and `touch` the offset of any click.
 function textView(doc, open, touch) {
@@ -66,7 +67,12 @@ function textView(doc, open, touch) {
       if (owner && owner === chosen) classes.push("chosen");
       if (piece.className !== classes.join(" ")) piece.className = classes.join(" ");
     });
-    const shown = new Set(passages);
+    const [shown, crowds] = [new Set(), new Map()];
+    for (const passage of passages) {
+      const start = passage.runs[0].range[0];
+      crowds.set(start, (crowds.get(start) ?? 0) + 1);
+      if (crowds.get(start) <= MOST_TAGS || passage === chosen) shown.add(passage);
+    }
     for (const [passage, tag] of tags) if (tag.hidden === shown.has(passage)) tag.hidden = !tag.hidden;
   }
 
