@@ -16,7 +16,9 @@ def add(commands: Commands) -> None:
     parser.add_argument("first", metavar="FIRST", help="such as artificial.ripper_all")
     parser.add_argument("second", metavar="SECOND", help="such as artificial.tree_kernel")
     parser.add_argument("--study", default="demo", help="for names without one (default: %(default)s)")
-    parser.add_argument("--dir", type=Path, default=Path(), help="the folder that holds results/ and mlflow.db")
+    parser.add_argument(
+        "--dir", type=Path, default=Path(), help="the folder that holds results/ and mlflow.db"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.set_defaults(run=run)
 
@@ -33,8 +35,12 @@ def run(options: argparse.Namespace) -> int:
 
     names = options.first, options.second
     with TemporaryDirectory() as downloads:
-        tables = [read_outcomes(find_scores(name, options.study, options.dir, Path(downloads))) for name in names]
+        tables = [
+            read_outcomes(find_scores(name, options.study, options.dir, Path(downloads))) for name in names
+        ]
     found = compare(*tables)
-    fields = {key: value._asdict() if isinstance(value, tuple) else value for key, value in vars(found).items()}
+    fields = {
+        key: value._asdict() if isinstance(value, tuple) else value for key, value in vars(found).items()
+    }
     show(json.dumps(fields, indent=2) if options.json else found.as_text(names))
     return 0

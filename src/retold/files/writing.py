@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 from retold.errors import RetoldError
-from retold.files.documents import read_prose  # noqa: F401
 from retold.files.failures import reported
 
 Place: TypeAlias = str | os.PathLike[str]

@@ -43,7 +43,7 @@ def load_findings(path: Place) -> Findings:
         if stored["generator"] == GENERATOR and "kind" not in stored:
             raise RetoldError(f"{path}: another output of a check; only a file from `--save` can be loaded")
         if stored["kind"] == "findings" and stored["format"] != FORMAT:
-            raise RetoldError(f"{path}: findings of format {stored['format']}; this release reads {FORMAT}")
+            raise RetoldError(f"{path}: findings of format {stored['format']!r}; this release reads {FORMAT}")
         if stored["sha256"] != _checksum(stored["findings"]):
             raise RetoldError(f"{path}: is damaged, or was changed after it was saved; run the check again")
         return _findings(stored["findings"])

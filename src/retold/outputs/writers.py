@@ -72,7 +72,7 @@ def without_replaced(findings: Findings, outputs: Outputs) -> Findings:
         each
         for each in findings.not_checked
         if each.cause != EARLIER
-        or places.isdisjoint(map(os.path.realpath, (each.path, Path(each.path).parent)))
+        or places.isdisjoint({os.path.realpath(each.path), os.path.realpath(Path(each.path).parent)})
     )
     return replace(findings, not_checked=tuple(kept))
 

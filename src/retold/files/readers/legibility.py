@@ -26,8 +26,8 @@ def is_garbage(text: str) -> bool:
         return True
     words = _LATIN.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
     letters = sum(map(len, words))
-    sayable = sum(len(word) for word in words if _is_pronounceable(word))
-    return 2 * letters > len(visible) and sayable < _MIN_SAYABLE_SHARE * letters
+    pronounceable = sum(len(word) for word in words if _is_pronounceable(word))
+    return 2 * letters > len(visible) and pronounceable < _MIN_SAYABLE_SHARE * letters
 
 
 def _is_pronounceable(word: str) -> bool:
