@@ -12,9 +12,12 @@ from hypothesis import strategies as st
 
 from retold import RetoldError, align
 from retold.alignment import reading
+from retold.alignment.aligner import as_cases
+from retold.alignment.batch import Job
 from retold.alignment.candidates import propose
 from retold.alignment.indexed_pair import index_pair
 from retold.alignment.model import SHIPPED, resolve
+from retold.pan.annotations import DETECTED, read_annotation
 
 
 @cache
@@ -47,6 +50,15 @@ def test_look_alike_letters_hide_nothing_and_offsets_are_kept():
     disguised = text.translate(str.maketrans("aeop", "аеор"))
     assert align(disguised, SOURCE) == align(text, SOURCE) != []
     assert align(SOURCE, disguised) == align(SOURCE, text)
+
+
+def test_a_batch_of_files_undoes_look_alike_letters_too(tmp_path):
+    text = woven(FIRST).translate(str.maketrans("aeop", "аеор"))
+    for name, content in {"pairs": "a.txt b.txt", "a.txt": text, "b.txt": SOURCE}.items():
+        (tmp_path / name).write_text(content, "utf-8")
+    assert Job(tmp_path, tmp_path, tmp_path / "out", resolve()).run(tmp_path / "pairs", workers=1) == []
+    written = read_annotation(tmp_path / "out" / "a-b.xml", DETECTED).cases
+    assert written == as_cases(align(woven(FIRST), SOURCE), "a.txt", "b.txt") != []
 
 
 def test_a_model_may_be_given_by_its_path_but_not_be_one_for_another_task():

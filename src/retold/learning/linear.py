@@ -19,7 +19,7 @@ _LEAST_DEVIATION = 0.01
 @register_jitable
 def sigmoid(logits: Real) -> Real:
     """The probability for log odds, in their own precision and without overflow. Numba kernels can call it."""
-    return (1 + np.tanh(logits / 2)) / 2  # type: ignore[return-value]
+    return (1 + np.tanh(logits / 2)) / 2
 
 
 def log_sigmoid(logits: Numbers) -> Numbers:

@@ -29,7 +29,7 @@ def resolve_model(
     if isinstance(given, kind):
         return given
     if given is None:
-        return _load_once(load, shipped)  # type: ignore[no-any-return]
+        return _load_once(load, shipped)
     if isinstance(given, str | PathLike):
         return load(Path(given))
     found = type(given)

@@ -45,7 +45,7 @@ def cuts(logits: Matrix, least: float) -> Positions:
 
 
 def fine_cuts(document: Profile, logits: Matrix) -> Positions:
-    """Each block is also cut at its likeliest edge, so that one missed boundary cannot spoil a long stretch."""
+    """The fine cuts, and the likeliest edge of each block, so that a missed boundary cannot spoil much."""
     blocks = document.blocks(_BLOCK_TOKENS)
     likeliest = [start + logits[start:end].argmax() for start, end in pairwise(blocks)]
     return np.union1d(cuts(logits, FINE), likeliest)

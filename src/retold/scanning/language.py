@@ -41,7 +41,7 @@ class Language:
         return cls(*(Ngrams.from_arrays(arrays, name) for name in _STORED_NAMES))
 
     def features(self, tokens: Tokens, rates: Values) -> list[NDArray[Any]]:
-        """`TOKEN_FEATURES` values for each token, with those of fluency first. `rates` are the tokens' frequencies."""
+        """The features of each token, with those of fluency first. `rates` are the tokens' frequencies."""
         is_word, capital = tokens.letters > 0, _between(tokens.initials, "A", "Z")
         return [
             *self._fluency(tokens, rates),

@@ -37,6 +37,7 @@ class Profile:
     terms: NDArray[np.int32]
     """Each token's stem, as an index into the rates."""
     general_rates: Matrix
+    """Each stem's share of English text."""
     own_rates: Matrix
     """Halfway between the language's rates and the document's."""
 

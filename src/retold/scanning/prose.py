@@ -21,6 +21,7 @@ _NOT_PROSE = "most of it is not English prose"
 
 
 def stopwords(tokens: Tokens) -> NDArray[np.bool_]:
+    """Whether each token is an English stopword."""
     return np.isin(tokens.hashes, _stopword_hashes())
 
 
@@ -42,5 +43,5 @@ def why_not_judged(tokens: Tokens) -> str | None:
 
 @cache
 def _stopword_hashes() -> NDArray[np.uint64]:
-    """Single letters are left out, being initials and variables as often as words."""
+    """The stopwords, less single letters, which are initials and variables as often as words."""
     return words(" ".join(word for word in word_list("stopwords") if word.isalpha() and len(word) > 1)).hashes

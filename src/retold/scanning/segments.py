@@ -40,15 +40,17 @@ class Segments:
 
     @cached_property
     def sizes(self) -> Positions:
+        """Each segment's length in tokens."""
         return np.diff(self.document.edges[self.cuts])
 
     @property
     def characters(self) -> Ranges:
+        """Where each segment starts and ends in the text."""
         return self.document.starts[self.cuts[:-1]], self.document.ends[self.cuts[1:] - 1]
 
     @cached_property
     def prose(self) -> NDArray[np.bool_]:
-        """Only these segments may be marked. A short one is judged with its surroundings."""
+        """Whether each segment is English prose, and so may be marked. A short one counts with its surroundings."""
         document, own = self.document, (self.cuts[:-1], self.cuts[1:])
         wider = document.before(own[0], _SHORT_TOKENS)[0], document.after(own[1], _SHORT_TOKENS)[1]
         first, last = np.where(self.sizes < _SHORT_TOKENS, wider, own)

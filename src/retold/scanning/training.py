@@ -27,7 +27,7 @@ CLEAN_SHARE = 0.01
 
 _THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.96, 0.97, 0.98, 0.99, 0.995, 0.999, 0.9999)
 _BOUNDARIES = Schedule(48, 12, 0.15)
-_NEGATIVES_KEPT = 0.2
+_NEGATIVES_KEPT = 0.2  # of the edges between sentences that are no boundary
 
 
 class _Settings(NamedTuple):

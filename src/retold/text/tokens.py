@@ -54,7 +54,7 @@ class TokenTable:
         """Each word's last two letters, ignoring ASCII case, as one number: the first is `shift` bits up."""
         starts, ends = self.words.starts, self.words.ends
         last, before = (self.codes[np.maximum(ends - back, starts)] | 0x20 for back in (1, 2))
-        return before.astype(np.uint64) << np.uint64(shift) | last
+        return np.bitwise_or(before.astype(np.uint64) << np.uint64(shift), last)
 
 
 def token_table(text: str) -> TokenTable:
