@@ -89,6 +89,3 @@ def fit_whitening(rows: Numbers) -> Numbers:
 def log_mahalanobis(rows: Numbers, whitening: Numbers) -> Numbers:
     """How unusual each row is under each matrix from `fit_whitening`: its log mean square once whitened."""
     return np.log(np.square(rows @ whitening[:, :-1] + whitening[:, -1:]).mean(axis=-1) + 1e-3)
-
-
-strangeness = log_mahalanobis

@@ -53,14 +53,19 @@ def write_weights(
 
 
 @contextmanager
-def read_weights(path: Path, kind: str, version: int) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
-    """The header and the arrays. A missing key or a `ValueError` in the block is reported as damage."""
+def read_weights(
+    path: Path, kind: str, version: int, older: tuple[int, ...] = ()
+) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
+    """The header and the arrays of a file of this format `version`, or of one of the `older` ones.
+
+    A missing key or a `ValueError` in the block is reported as damage.
+    """
     try:
         with reported(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].item())
             if header["kind"] != kind:
                 raise RetoldError(f"{path}: a model for {header['kind']}, not for {kind}")
-            if header["format"] != version:
+            if header["format"] not in (version, *older):
                 raise RetoldError(f"{path}: model format {header['format']}; this release reads {version}")
             yield header, arrays
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
