@@ -39,6 +39,7 @@ from retold.studies.workflow.config import predictions_file
 from retold.studies.workflow.config import used_corpora
 from retold.studies.workflow.plans import aligners
 from retold.studies.detectors.sources import contents_hash
+from retold.studies.tracking.location import Location
 from retold.studies.workflow.fingerprint import code_hash
 
 # A cluster's job reads this file again, and may start in the study's folder.
@@ -206,10 +207,9 @@ def study_results():
 
 
 def logged_marker():
-    """One for each MLflow store."""
-    uri = os.getenv("MLFLOW_TRACKING_URI")
-    marker = f"logs/logged/{digest(uri)}"
-    if not uri and not (ROOT / "mlflow.db").exists():
+    """One for each MLflow store. It goes if the store has lost the study, or has moved."""
+    marker = f"logs/logged/{digest(os.getenv('MLFLOW_TRACKING_URI'))}"
+    if Location.of(ROOT).lacks(config["study"]):
         (STUDY_FOLDER / marker).unlink(missing_ok=True)
     return marker
 

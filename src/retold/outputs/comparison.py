@@ -13,6 +13,7 @@ from retold.learning.significance import permutation_test
 from retold.pan.tally import Tally, plagdet_of_sums
 
 _LEVEL = 0.05
+_FEW_GROUPS = 20
 # A pair's lengths help to name it, so that other data under the same names is not taken for the same.
 _ITEM = {"accuracy": ["pair", "words"], "plagdet": ["pair", "cases"]}
 
@@ -74,6 +75,8 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> Comparison:
         notes.append("The tasks differ: one model judged single segments, and the other saw both of a pair.")
     ours, theirs = ours.loc[shared], theirs.loc[shared]
     groups = connected_groups(len(shared), [each["group"].astype(str).tolist() for each in (ours, theirs)])
+    if len(set(groups)) < _FEW_GROUPS:
+        notes.append("With so few groups, resampling gives intervals that are too narrow. Go by the test.")
 
     statistic: Statistic = plagdet_of_sums if measure == "plagdet" else np.divide
     names = list(Tally._fields) if measure == "plagdet" else ["right", "judged"]

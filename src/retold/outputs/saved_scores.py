@@ -31,7 +31,7 @@ def find_scores(name: str, study: str, root: Path, downloads: Path) -> Path:
 
 
 def _from_run(run: str, root: Path, downloads: Path) -> Path:
-    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+    os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false")
     from mlflow import MlflowClient
     from mlflow.exceptions import MlflowException
 
