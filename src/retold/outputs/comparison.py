@@ -10,7 +10,7 @@ from retold.errors import RetoldError
 from retold.learning.bootstrap import Estimate, Statistic, bounded, difference, estimate, group_sums
 from retold.learning.folds import connected_groups
 from retold.learning.significance import permutation_test
-from retold.pan.tally import Tally, plagdet_of_sums
+from retold.pan.plagdet import Tally, plagdet_of_sums
 
 _LEVEL = 0.05
 _FEW_GROUPS = 20

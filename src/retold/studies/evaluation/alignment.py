@@ -10,7 +10,7 @@ import pandas as pd
 from retold.learning.bootstrap import Estimate, bounded, estimate
 from retold.pan.breakdown import Part, report
 from retold.pan.pairs import Outcome, Pair
-from retold.pan.tally import Tally, plagdet_of_sums, tally
+from retold.pan.plagdet import Tally, plagdet_of_sums, tally
 from retold.studies.evaluation.intervals import ratio
 from retold.studies.evaluation.nesting import flatten
 
