@@ -7,14 +7,19 @@ from typing import Any
 from mlflow.entities import Dataset, DatasetInput, InputTag
 
 from retold.studies.evaluation.record import Record
+from retold.studies.workflow.config import TASKS, used_corpora
 
 _DIGEST = 16  # characters of the SHA-256
 
 
 def datasets_of(name: str, records: dict[str, Record], config: dict[str, Any]) -> list[DatasetInput]:
     """Those that a record's job read, with the corpus that each dataset was cut from."""
-    found = []
-    for file, digest in records[name].data.items():
+    found, read, task = [], records[name].data, name.partition(".")[0]
+    if task in TASKS and not any(file.startswith(("data/corpora/", "data/datasets/")) for file in read):
+        # The job read what earlier ones made of its task's corpora.
+        files = [f"data/corpora/{corpus}.parquet" for corpus in used_corpora({task: config.get(task)})]
+        read = {file: each.data[file] for each in records.values() for file in files if file in each.data}
+    for file, digest in read.items():
         path = PurePosixPath(file)
         if path.parent.name == "corpora":
             url = config.get("corpora", {}).get(path.stem, {}).get("url")

@@ -1,4 +1,4 @@
-"""Where MLflow's store is. Run as a program, it mends the working folder's store after a move.
+"""Where MLflow's store is, and how it follows its folder to another place.
 
 This reads SQLite directly: MLflow cannot change where artifacts are, and takes seconds to import.
 """
@@ -12,12 +12,13 @@ from pathlib import Path
 _SQLITE = "sqlite:///"
 _ARTIFACTS = "mlartifacts"
 # The columns in which MLflow keeps absolute paths.
-_PATHS = {
-    "experiments": "artifact_location",
-    "runs": "artifact_uri",
-    "logged_models": "artifact_location",
-    "model_versions": "storage_location",
-}
+_PATHS = [
+    ("experiments", "artifact_location"),
+    ("runs", "artifact_uri"),
+    ("logged_models", "artifact_location"),
+    ("model_versions", "source"),
+    ("model_versions", "storage_location"),
+]
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Location:
         """Point the store at the artifacts beside it, if it was made in another folder."""
         for earlier in self._earlier_places():
             with closing(sqlite3.connect(str(self.database), timeout=60)) as connection, connection:
-                for table, column in _PATHS.items():
+                for table, column in _PATHS:
                     connection.execute(
                         f"UPDATE {table} SET {column} = :now || substr({column}, length(:earlier) + 1) "
                         f"WHERE substr({column} || '/', 1, length(:earlier) + 1) = :earlier || '/'",
@@ -87,7 +88,3 @@ class Location:
                 return connection.execute(query, values).fetchall()
         except sqlite3.DatabaseError:  # not set up yet, or damaged, which MLflow will say
             return []
-
-
-if __name__ == "__main__":
-    Location.of(Path.cwd()).follow_move()

@@ -53,12 +53,13 @@ def runs_of(records: dict[str, Record]) -> list[Run]:
 
 def display_name(run: Run, number: int, datasets: Collection[str]) -> str:
     """Charts cut names to 20 characters, so a name opens with its number and the start of its dataset's name."""
-    if not (dataset := run.parameters.get("dataset")) or not run.outcomes:
+    if not run.outcomes:
         return f"{number} {run.title}"
-    shared = max(
-        (len(os.path.commonprefix([dataset, other])) for other in datasets if other != dataset), default=0
-    )
-    return f"{number} {dataset[: max(3, shared + 1)]} {run.title}"
+    dataset = run.parameters["dataset"]
+    if run.parameters["task"] != "alignment":
+        shared = [len(os.path.commonprefix([dataset, other])) for other in datasets if other != dataset]
+        dataset = dataset[: max([2, *shared]) + 1]
+    return f"{number} {dataset} {run.title}"
 
 
 def _runs(name: str, records: dict[str, Record]) -> Iterator[Run]:

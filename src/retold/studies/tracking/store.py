@@ -9,7 +9,7 @@ from mlflow.entities import ViewType
 
 from retold.studies.tracking.location import Location
 
-# Without this, MLflow opens an experiment on its page of traces.
+# Some versions of MLflow choose an experiment's first page by this. For the others, see `ui`.
 _OPENS_ON_RUNS = ("mlflow.experimentKind", "custom_model_development")
 _BEFORE_STUDIES_HAD_THEIR_OWN = "retold"
 
