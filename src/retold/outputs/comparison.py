@@ -70,7 +70,7 @@ def compare(first: pd.DataFrame, second: pd.DataFrame) -> Comparison:
         raise RetoldError("these two models judged no pair in common; choose two from one dataset")
     notes = []
     if left_out := len(ours) + len(theirs) - 2 * len(shared):
-        notes.append(f"Left out, as only one of the two judged them: {left_out:,} pairs.")
+        notes.append(f"Pairs left out, as only one of the two judged them: {left_out:,}.")
     if measure == "accuracy" and first["rewritten"].any() != second["rewritten"].any():
         notes.append("The tasks differ: one model judged single segments, and the other saw both of a pair.")
     ours, theirs = ours.loc[shared], theirs.loc[shared]

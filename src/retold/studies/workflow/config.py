@@ -21,7 +21,7 @@ Config = dict[str, Any]
 TASKS = ("best", "neighbours", "alignment", "direction", "scan", "check")
 
 # Their files would be those of other steps.
-_RESERVED = {"best", "best_pair", "features", "statistics"}
+_RESERVED = {"best", "best_pair", "features", "kinds", "statistics"}
 
 # For each tool that the config may point at, the files that its folder must hold.
 TOOL_FILES = {
@@ -188,7 +188,8 @@ def _broken_references(config: Config) -> Iterator[str]:
             yield f"`{name}` is both an experiment and a control"
     for name in (config["experiments"].keys() | config["controls"].keys()) & _RESERVED:
         yield f"`{name}` cannot be the name of an experiment or control"
-    for key, entry in _own_detectors(config).items():
+    entries = {f"experiments.{name}": entry for name, entry in config["experiments"].items()}
+    for key, entry in (entries | _own_detectors(config)).items():
         known = _datasets_of(config, key)
         for name in set(entry.get("datasets", [])) - set(known):
             yield f"`{key}.datasets`: there is no `{name}`; choose among {', '.join(known)}"
