@@ -337,7 +337,11 @@ properties:
       corpora:
         type: object
         additionalProperties: false
-        properties: {books: {$ref: "#/$defs/name"}, answers: {$ref: "#/$defs/name"}}
+        properties:
+          books: {$ref: "#/$defs/name"}
+          answers: {$ref: "#/$defs/name"}
+          classes: {$ref: "#/$defs/name"}
+          paraphrases: {$ref: "#/$defs/name"}
 
   corpora:
     type: object

@@ -62,6 +62,7 @@ SHIPPED = {
     "alignment": "retold/alignment/model.npz",
     "direction": "retold/precedence/model.npz",
     "scan": "retold/scanning/model.npz",
+    "check": "retold/search/model.npz",
 }
 CACHED_TOOLS = {
     "kenlm": tools.KENLM,

@@ -86,10 +86,8 @@ def _runs(name: str, records: dict[str, Record]) -> Iterator[Run]:
     elif name == "study":
         yield Run(name, "report", record.metrics, {"task": "report"})
     else:
-        is_result = parts[0] in TASKS and parts[-1] not in _PREPARING
-        parameters = flatten(record.parameters) | (
-            {"task": parts[0], "learner": "retold"} if is_result else {}
-        )
+        is_result = (parts[0] in TASKS and parts[-1] not in _PREPARING) or parts[1:] == ["kinds"]
+        parameters = flatten(record.parameters) | ({"task": parts[0]} if parts[0] in TASKS else {})
         title = name.replace("language_model.", "lm.").replace(".", " ")
         yield Run(name, title, record.metrics, parameters, record.folds, is_preparation=not is_result)
 
