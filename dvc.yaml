@@ -34,6 +34,8 @@ stages:
     cmd: snakemake experiments --quiet rules --config study=${study}
     deps: [Snakefile, rules, src, "results/${study}/data/annotation", "results/${study}/data/features"]
     params: *config
+    # Snakemake is always asked, as the config may name a researcher's own detectors, whose files are not listed here.
+    always_changed: true
     outs:
       - results/${study}/data/models: *in_cache
       - results/${study}/data/outcomes: *in_cache

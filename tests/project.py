@@ -117,12 +117,12 @@ class Project:
         return flatten(json.loads((self.root / "results" / study / "metrics.json").read_bytes()))
 
     def runs(self, uri=None):
-        """MLflow's runs, oldest first."""
+        """MLflow's runs of records, oldest first. The tag `name` is the record's."""
         from mlflow import MlflowClient
 
         client = MlflowClient(uri or f"sqlite:///{self.root / 'mlflow.db'}")
-        experiment = client.get_experiment_by_name("retold").experiment_id
-        return client.search_runs([experiment], order_by=["start_time ASC"])
+        experiments = [each.experiment_id for each in client.search_experiments()]
+        return client.search_runs(experiments, "tags.name != ''", order_by=["start_time ASC"])
 
 
 def rules_in(output):

@@ -51,6 +51,7 @@ stages:
     - results/${study}/data/annotation
     - results/${study}/data/features
     params: *id002
+    always_changed: true
     outs:
     - results/${study}/data/models: *id001
     - results/${study}/data/outcomes: *id001

@@ -18,7 +18,7 @@ def assert_same(project, finished):
     for pattern in ("metrics.json", "report.html", "tables/*", "rules/*", "data/models/*"):
         files = [{path.name: path.read_bytes() for path in top.glob(pattern)} for top in (ours, clean)]
         assert files[0] == files[1] != {}, pattern
-    logged = [sorted(run.info.run_name for run in each.runs()) for each in (project, finished)]
+    logged = [sorted(run.data.tags["name"] for run in each.runs()) for each in (project, finished)]
     assert logged[0] == logged[1]
 
 

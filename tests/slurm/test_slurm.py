@@ -71,5 +71,4 @@ def test_the_demo_gives_the_committed_metrics_and_logs_every_record(cluster, tmp
     assert log.read_text().count("has been submitted with SLURM jobid") > 20
     assert study.metrics() == Project(ROOT).metrics()
     records = (tmp_path / "results/demo/records").iterdir()
-    expected = ["demo" if path.stem == "study" else path.stem for path in records]
-    assert sorted(run.info.run_name for run in study.runs()) == sorted(expected)
+    assert sorted(run.data.tags["name"] for run in study.runs()) == sorted(path.stem for path in records)

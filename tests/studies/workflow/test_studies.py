@@ -73,7 +73,7 @@ def test_the_paper_study_runs_from_a_download_with_stanza(rerun, archive, spacy_
     assert "Tags and trees are from stanza" in (rerun.root / "results/paper/report.html").read_text()
     tags = set(pd.read_parquet(rerun.root / "results/paper/data/annotation/artificial.0.parquet")["upos"])
     assert tags > {"NOUN"}  # how many more it learns in so few steps depends on the processor
-    assert {"demo", "paper"} <= {run.info.run_name for run in rerun.runs()}
+    assert {"demo", "paper"} <= {run.data.tags["study"] for run in rerun.runs()}
     assert sorted(rerun.run("git", "status", "--porcelain").splitlines()) == [
         "?? results/paper/",
         "?? studies/",

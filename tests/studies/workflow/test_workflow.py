@@ -64,7 +64,7 @@ def test_snakemakes_own_report_holds_the_results(rerun, tmp_path):
 
 def test_a_second_run_does_nothing_and_logs_nothing(rerun):
     before = len(rerun.runs())
-    assert re.findall(r"Running stage '(\w+)'", rerun.run("dvc", "repro")) == ["track"]
+    assert re.findall(r"Running stage '(\w+)'", rerun.run("dvc", "repro")) == ["experiments", "track"]
     assert rules_in(rerun.run("snakemake")) <= {"track_study"}
     assert "Nothing to be done" in rerun.run("snakemake")
     assert len(rerun.runs()) == before
@@ -80,8 +80,8 @@ def test_one_learners_parameter_reruns_that_learner_and_the_report(rerun):
     ]
     assert changed and all(".tree_kernel." in name for name in changed)
     new = rerun.runs()[before:]
-    assert [run.info.run_name for run in new] == ["artificial.tree_kernel", "demo"]
-    assert new[0].data.params["experiment.settings.label"] == "word"
+    assert [run.data.tags["name"] for run in new] == ["artificial.tree_kernel", "study"]
+    assert new[0].data.params["settings.label"] == "word"
 
     rerun.run("git", "reset", "--hard")
     rerun.run("dvc", "checkout")

@@ -58,7 +58,6 @@ def _under_dvc(study: str) -> list[str]:
     ]
     pipeline = Path("dvc.yaml") if study == "demo" else write_pipeline(root, study, own)
     metrics = root / "results" / study / "metrics.json"
-    # Snakemake is asked again where DVC cannot tell: an optional corpus may have arrived, and the top
-    # dvc.yaml does not name the researcher's own files.
+    # DVC cannot see that an optional corpus has arrived, so Snakemake is asked again.
     partial = metrics.exists() and "not_run" in json.loads(metrics.read_bytes())
-    return ["dvc", "repro", *["--force"] * (partial or (study == "demo" and bool(own))), str(pipeline)]
+    return ["dvc", "repro", *["--force"] * partial, str(pipeline)]
