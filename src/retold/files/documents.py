@@ -5,6 +5,7 @@ import re
 import stat
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from retold.errors import RetoldError
@@ -36,11 +37,24 @@ class Document:
     """As the user named it. Within one check, it identifies the document."""
     text: str
     """What all offsets index."""
+    pages: tuple[int, ...] = ()
+    """The offset at which each page or slide starts, from 0. Empty if the format has no pages."""
+    warnings: tuple[str, ...] = ()
+    """Sentences for a teacher, each naming what was not read or was left out, and where."""
 
     @classmethod
-    def read(cls, path: Path) -> "Document":
-        """Raises a `RetoldError` that names the file and the cause, if it cannot be checked."""
+    def read(cls, path: Path, *, ocr: bool = False) -> "Document":
+        """Raises a `RetoldError` that names the file and the cause, if it cannot be checked.
+
+        With `ocr`, scanned pages and pictures of text are read too, which needs the extra of that name.
+        """
         return cls(str(path), read_document(path))
+
+
+def require_ocr() -> None:
+    """Raise a `RetoldError` that says what to install, unless pictures of text can be read."""
+    if not (find_spec("rapidocr") and find_spec("onnxruntime")):
+        raise RetoldError("reading scanned pages needs the extra 'ocr': pip install 'retold[ocr]'")
 
 
 def read_document(path: Path) -> str:
