@@ -82,7 +82,7 @@ def test_the_example_shows_a_copy_a_rewording_a_quotation_references_and_an_hone
     marked, reused, words = harbour["marked_words"], harbour["reused_words"], harbour["words"]
     assert f"essays/harbour.txt: {reused / words:.1%} reused, {reused} of {words} words" in output
     assert (
-        f"{marked['quotation']} words in quotations, {marked['references']} words in the reference list"
+        f"{marked['quotation']} words in cited quotations, {marked['references']} words in the reference list"
         in output
     )
 

@@ -7,11 +7,14 @@ from typing import Literal
 from retold.precedence.direction import Direction
 from retold.search.wording import Wording
 
-Kind = Literal["ignored", "common", "unmatched", "references", "quotation", "boilerplate"]
+Kind = Literal["ignored", "common", "unmatched", "references", "quotation", "quoted", "cited", "boilerplate"]
 """Why words are marked. The first that applies to a word wins.
 
 `unmatched` words lie inside a passage but are the writer's own: the source has no counterpart to them.
+A `quotation` is both quoted and cited. `quoted` words lack the citation, and `cited` words the quotation marks.
 """
+Credit = Literal["neither", "cited", "quoted", "both"]
+"""How a writer has credited matched words: not at all, by a citation only, by quoting only, or by both."""
 
 LEFT_OUT: tuple[Kind, ...] = ("ignored", "common")
 """These count on neither side of the share, wherever they are in the document."""
@@ -52,6 +55,11 @@ class Match:
     """Other sources that have the same text, or part of it, and add next to nothing to it."""
     id: str = ""
     """The same in every check that finds this passage between these two files, wherever it is run."""
+    credit: Credit = "neither"
+    """The group that holds most of its words. `marks` give each word's."""
+    page: int | None = None
+    """The page or slide on which it starts, from 1, if the document's format has pages."""
+    source_page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -63,9 +71,9 @@ class Checked:
     words: int
     """Without ignored and common text."""
     reused_words: int
-    """Matched, and neither in a quotation nor in the reference list. Boilerplate is among them."""
+    """Matched, and neither in a cited quotation nor in the reference list."""
     marked_words: Mapping[Kind, int]
-    """All the ignored and common words; and the matched words in quotations, references and boilerplate."""
+    """All the ignored and common words; and the matched words of each other kind."""
     passages: tuple[Match, ...]
     """By start."""
     disguises: tuple[tuple[int, int], ...] = ()
@@ -74,6 +82,16 @@ class Checked:
     """The ignored and the common text, inside passages or not."""
     alternatives: tuple[Match, ...] = ()
     """The passages of the sources in `also_in`, strongest first. They stand in when a reader leaves a source out."""
+    author: str | None = None
+    """From a download's names, or from the document's folder. An author's own files never match each other."""
+    warnings: tuple[str, ...] = ()
+    """What of the file was not read, or was left out. The share says nothing about that part."""
+
+    @property
+    def credit_words(self) -> dict[Credit, int]:
+        """The matched words outside the reference list, by group. All but `both` are the reused words."""
+        cited, quoted, both = (self.marked_words.get(kind, 0) for kind in ("cited", "quoted", "quotation"))
+        return {"neither": self.reused_words - cited - quoted, "cited": cited, "quoted": quoted, "both": both}
 
     @property
     def all_words(self) -> int:
@@ -90,6 +108,7 @@ class NotChecked:
     cause: str
     """Without the path."""
     role: Literal["document", "source"] = "document"
+    author: str | None = None
 
 
 @dataclass(frozen=True)
@@ -138,7 +157,16 @@ class Findings:
     groups: tuple[tuple[str, ...], ...]
     """When documents are compared with each other: those joined by much shared text, directly or not. Largest first."""
     sources: int | None
-    """How many sources were searched, or None if the documents were compared with each other."""
+    """How many sources were searched, those in indexes included, or None if none was given."""
     common: tuple[CommonText, ...] = ()
     source_texts: Mapping[str, str] = field(default_factory=dict, repr=False)
     """By path, the whole text of each source that has a passage and is not one of the documents."""
+    source_warnings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By path, the warnings of each source that was read only in part, whether or not it has a passage."""
+    as_class: bool = False
+    """Whether the documents were compared with each other besides the sources."""
+
+    @property
+    def each_other(self) -> bool:
+        """Whether the documents were compared with each other, as they always are if no source is given."""
+        return self.as_class or self.sources is None

@@ -18,6 +18,7 @@ _COLUMNS = [
     *("disguised_words", "group", "start", "end", "passage_words", "wording", "score"),
     *("source", "source_start", "source_end", "original", "excerpt"),
     *("passage_id", "all_words", "common_words", "common_text"),
+    *("quoted_words", "cited_words"),
 ]
 # Without a byte order mark, Excel does not take the file for UTF-8.
 _HEADER = "\ufeff" + ",".join(_COLUMNS)

@@ -29,6 +29,7 @@ def save_findings(findings: Findings, path: Place) -> None:
         "links": [vars(each) | {"direction": asdict(each.direction)} for each in findings.links],
         "common": [asdict(each) for each in findings.common],
         "source_texts": dict(findings.source_texts),
+        "source_warnings": dict(findings.source_warnings),
     }
     header = {"generator": GENERATOR, "kind": "findings", "format": FORMAT, "sha256": _checksum(body)}
     save(findings, path, json.dumps(header | {"findings": body}, separators=(",", ":")) + "\n")
@@ -90,12 +91,14 @@ def _findings(body: Fields) -> Findings:
             for each in body["common"]
         ),
         source_texts=body["source_texts"],
+        source_warnings=_with_tuples(body["source_warnings"]),
+        as_class=body["as_class"],
     )
 
 
 def _document(fields: Fields, texts: Mapping[str, str]) -> Checked:
     return replace(
-        Checked(**fields),
+        Checked(**_with_tuples(fields)),
         passages=tuple(_match(each, texts) for each in fields["passages"]),
         alternatives=tuple(_match(each, texts) for each in fields["alternatives"]),
         disguises=tuple((start, end) for start, end in fields["disguises"]),

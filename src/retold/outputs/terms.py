@@ -2,7 +2,7 @@
 
 import re
 
-from retold.checking.findings import Findings, Kind, Link, Wording
+from retold.checking.findings import Credit, Findings, Kind, Link, Wording
 
 CAUTION = (
     "A match is evidence to read, not a finding of misconduct: it may be permitted, credited or common wording. "
@@ -14,13 +14,21 @@ WORDINGS: dict[Wording, str] = {
     "heavy": "heavily reworded",
 }
 KINDS: dict[Kind, str] = {
-    "quotation": "in quotations",
+    "quotation": "in cited quotations",
+    "quoted": "quoted but not cited",
+    "cited": "cited but not quoted",
     "references": "in the reference list",
     "ignored": "in ignored text",
     "boilerplate": "of boilerplate",
     "common": "in common text",
 }
 """The kinds of which a document's words are totalled, as they read after a number of words."""
+CREDITS: dict[Credit, str] = {
+    "neither": "neither cited nor quoted",
+    "cited": "cited but not quoted",
+    "quoted": "quoted but not cited",
+    "both": "cited and quoted",
+}
 CLOSER = "'s wording looks closer to the original"
 """A verdict on direction, after a file's name."""
 
@@ -64,7 +72,9 @@ def excerpt(text: str) -> str:
 
 
 def scope(findings: Findings) -> str:
-    against = "each other" if findings.sources is None else counted(findings.sources, "source")
+    against = "each other"
+    if findings.sources is not None:
+        against = counted(findings.sources, "source") + " and with each other" * findings.each_other
     return f"{counted(len(findings.documents), 'document')} compared with {against}"
 
 
