@@ -147,6 +147,19 @@ class CommonText:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """A reviewer's dismissal of a passage, a source or a pair."""
+
+    kind: Literal["passage", "source", "pair"]
+    ids: tuple[str, ...]
+    """Of a passage and its other matches, of the source, or of the pair's two files."""
+    about: str = ""
+    """What was dismissed, in words. Only the ids decide what it applies to."""
+    note: str = ""
+    date: str = ""
+
+
+@dataclass(frozen=True)
 class Findings:
     """All that a check found. Every output is written from this alone."""
 
@@ -165,6 +178,10 @@ class Findings:
     """By path, the warnings of each source that was read only in part, whether or not it has a passage."""
     as_class: bool = False
     """Whether the documents were compared with each other besides the sources."""
+    decisions: tuple[Decision, ...] = ()
+    """The dismissals that the documents, links and groups follow."""
+    before: "Findings | None" = field(default=None, repr=False)
+    """The findings without those decisions, if there are any."""
 
     @property
     def each_other(self) -> bool:
