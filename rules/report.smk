@@ -50,21 +50,20 @@ use rule track as track_study with:
         logged=logged_marker(),
 
 
+TRAINED = {task: place for task, place in SHIPPED.items() if f"{task}.training" in TASK_RECORDS}
+
+
 rule ship:
     """Copy the study's models, which hold their provenance, into the package. Nothing else changes it."""
     input:
-        [f"data/models/{task}.npz" for task in SHIPPED if task in config],
+        [f"data/models/{task}.npz" for task in TRAINED],
     log:
         "logs/ship.log",
     localrule: True
     conda:
         "environment.yaml"
     params:
-        step=step(
-            "workflow.ship",
-            package=SOURCE,
-            places={task: SHIPPED[task] for task in SHIPPED if task in config},
-        ),
+        step=step("workflow.ship", package=SOURCE, places=TRAINED),
         files=files,
     shell:
         STEP

@@ -16,7 +16,6 @@ _SOURCE = Path(__file__).parents[3]
 _RESOURCES = {
     "retold.text.word_lists": "retold/text/lists/*.txt",
     "retold.studies.report.page": "retold/studies/report/*.html",
-    "retold.search.following": "retold/alignment/model.npz",
 }
 
 
