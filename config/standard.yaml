@@ -83,9 +83,10 @@ scan:
     excerpts: [{words: 200, count: 200}, {words: 600, count: 150}, {words: 2000, count: 100}]
     planted: 200
 
-# `retold check` with the package's models, on the documents that are not for development.
+# `retold check`. Its model learns from two thirds of the prompts and groups in `classes`, from `paraphrases`
+# and from the development documents of `books`. It is measured on all the rest.
 check:
-  corpora: {books: pan-pc-09, answers: short-answers}
+  corpora: {classes: modern-reuse, paraphrases: webis-cpc-11, books: pan-pc-09, answers: short-answers}
   last_development: 750
 
 controls:

@@ -132,8 +132,8 @@ def test_two_writers_at_once_both_get_their_sources_in(library):
 def test_a_later_format_or_a_damaged_store_is_refused_by_name(library):
     index = library.parent / "index"
     with lmdb.open(str(index), 1 << 30) as store, store.begin(write=True) as transaction:
-        transaction.put(b"retold catalogue", json.dumps({"format": 2}).encode())
-    with pytest.raises(RetoldError, match="format 2; this release reads 1"):
+        transaction.put(b"retold catalogue", json.dumps({"format": 3}).encode())
+    with pytest.raises(RetoldError, match="format 3; this release reads 1"):
         retold.build_index(library, index)
     (index / "data.mdb").write_bytes(b"something else" * 999)
     with pytest.raises(RetoldError, match="index: the index cannot be read"):

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Kind, Match, Stretch
-from retold.checking.flags import Flags, flagged, runs, word_range
+from retold.checking.flags import Flags, flagged, word_range
 from retold.checking.prepared import Prepared
 from retold.checking.sides import matched_text, matched_words
 from retold.search.search import Found
 from retold.search.wording import Wording, wording
 from retold.text.disguise import disguises, undisguise
 from retold.text.parts import quotations, reference_list
+from retold.text.spans import runs
 from retold.text.words import Words
 
 BOILERPLATE_SOURCES = 5

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from retold.checking.assembly import assemble
 from retold.checking.findings import Findings, NotChecked
@@ -18,16 +19,23 @@ from retold.files.folders import find_files
 from retold.parallel import CORES, spread
 from retold.precedence.direction import ModelOrFile, resolve
 from retold.precedence.model import Model
+from retold.search import model as search_model
+from retold.search.common import find_common
 from retold.search.indexing import Paths, existing, listed
-from retold.search.search import Found, search
+from retold.search.library import Library
+from retold.search.search import MIN_WORDS, Found, search
 from retold.search.store import FILES, opened
-from retold.search.update import update
+from retold.search.update import index_texts, update
 
-MIN_WORDS = 8
 LOWEST_MIN_WORDS = 5
 """Shorter runs of words are shared by any two texts."""
 
 _HEAVY_BYTES = 500_000  # of documents; for less, starting other processes costs more than it saves
+
+
+class _Models(NamedTuple):
+    search: search_model.Model
+    direction: Model
 
 
 def check(
@@ -38,6 +46,7 @@ def check(
     ignore: Paths = (),
     min_words: int = MIN_WORDS,
     count_common: bool = False,
+    model: search_model.ModelOrFile = None,
     direction_model: ModelOrFile = None,
 ) -> Findings:
     """The passages that each document shares with `sources`, with those in a stored `index`, or else with the others.
@@ -45,7 +54,7 @@ def check(
     Folders are walked. A file that cannot be read, or that an earlier check wrote, is listed in `not_checked`, and
     the rest finish. Text that the `ignore` files hold, such as an assignment's prompt, counts on neither side of
     a share. Nor does text that much of the batch has, unless `count_common` is set. No passage with fewer than
-    `min_words` matched words is reported. `direction_model` replaces the package's model for directions.
+    `min_words` matched words is reported. `model` and `direction_model` replace the package's models.
     """
     if sources is not None and index is not None:
         raise RetoldError("give sources or an index, not both")
@@ -53,7 +62,8 @@ def check(
         raise RetoldError(
             f"the shortest match must be a whole number of words, {LOWEST_MIN_WORDS} or more, not {min_words!r}"
         )
-    model, mutual = resolve(direction_model), sources is None and index is None
+    models = _Models(search_model.resolve(model), resolve(direction_model))
+    mutual = sources is None and index is None
     ignore_files = find_files(existing(ignore))
     ignored = read_ignored(ignore_files)
     index_files = [Path(index, name) for name in FILES] if index is not None else []
@@ -70,8 +80,11 @@ def check(
     with ExitStack() as stack:
         if index is None:
             index = stack.enter_context(TemporaryDirectory(prefix="retold-"))
-            update(Path(index), [Path(each.path) for each in batch] if mutual else source_files)
-        findings = _compare(batch, Path(index), mutual, int(min_words), count_common, model, workers)
+            if mutual:
+                index_texts(Path(index), {each.path: each.document.text for each in batch})
+            else:
+                update(Path(index), source_files)
+        findings = _compare(batch, Path(index), mutual, int(min_words), count_common, models, workers)
     return replace(findings, not_checked=(*unread, *skipped, *findings.not_checked, *skipped_sources))
 
 
@@ -81,7 +94,7 @@ def _compare(
     mutual: bool,
     min_words: int,
     count_common: bool,
-    direction_model: Model,
+    models: _Models,
     workers: int,
 ) -> Findings:
     """Search the index in `folder` for each document. If `mutual`, it holds the documents themselves."""
@@ -98,7 +111,7 @@ def _compare(
 
     common = [] if count_common else _common_texts(batch)
     batch = with_common(batch, common)
-    found = spread(_Search(folder, aliases, mutual, min_words), batch, "Searching", workers)
+    found = spread(_Search(folder, aliases, mutual, min_words, models.search), batch, "Searching", workers)
     findings = assemble(
         batch,
         {each.path: passages for each, passages in zip(batch, found, strict=True)},
@@ -106,7 +119,7 @@ def _compare(
         sources=None if mutual else len(indexed),
         peers=peers,
         min_words=min_words,
-        direction_model=direction_model,
+        direction_model=models.direction,
         workers=workers,
     )
     not_checked = (
@@ -117,8 +130,8 @@ def _compare(
 
 
 def _common_texts(batch: Sequence[Prepared]) -> CommonSpans:
-    """The texts that much of the batch has. The search does not look for any yet."""
-    return []
+    texts = find_common([each.words for each in batch])
+    return [[(batch[number].path, start, end) for number, start, end in holders] for holders in texts]
 
 
 @dataclass(frozen=True)
@@ -130,14 +143,18 @@ class _Search:
     """From a path in the index to the document's path, for each source that is one of the documents."""
     mutual: bool
     min_words: int
+    model: search_model.Model
 
     def __call__(self, batch: Iterable[Prepared]) -> list[list[Found]]:
         passages, itself = [], defaultdict(set)
-        for path, name in self.aliases.items():
-            itself[name].add(path)
         with opened(self.folder) as index:
+            library = Library(index)
+            for number, path in enumerate(library.paths):
+                if path in self.aliases:
+                    itself[self.aliases[path]].add(number)
             for each in batch:
-                found = search(each.plain, each.words, index, itself[each.path].__contains__)
+                left_out = each.left_out(self.mutual)
+                found = search(each.reading, library, self.model, itself[each.path], left_out, self.min_words)
                 passages.append(
                     [one._replace(source=self.aliases.get(one.source, one.source)) for one in found]
                 )

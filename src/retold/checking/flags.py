@@ -23,10 +23,3 @@ def flagged(found: Words, spans: Iterable[Span]) -> Flags:
     for span in spans:
         flags[slice(*word_range(found, *span))] = True
     return flags
-
-
-def runs(flags: Flags) -> list[Span]:
-    """The start and the exclusive end of each run of set flags."""
-    padded = np.concatenate(([False], flags, [False]))
-    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

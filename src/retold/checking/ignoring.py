@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from retold.checking.flags import Flags, runs
+from retold.checking.flags import Flags
 from retold.text.disguise import undisguise
+from retold.text.spans import runs
 from retold.text.words import Words, shingles, words
 
 IGNORED_RUN = 5

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from retold.alignment.reading import Reading, read_undisguised
 from retold.checking.flags import Flags, flagged
 from retold.checking.ignoring import IgnoredText
 from retold.files.documents import Document
-from retold.text.disguise import undisguise
-from retold.text.words import Words, words
+from retold.text.words import Words
 
 CommonSpans: TypeAlias = Sequence[Iterable[tuple[str, int, int]]]
 """Common texts, each as its holders: a document's path, and the start and the end of the text there."""
@@ -18,9 +18,8 @@ CommonSpans: TypeAlias = Sequence[Iterable[tuple[str, int, int]]]
 @dataclass(frozen=True)
 class Prepared:
     document: Document
-    plain: str
-    """The text with look-alike letters undone. Its offsets are the same."""
-    words: Words
+    reading: Reading
+    """Of the text with look-alike letters undone. Its offsets are the same."""
     ignored: Flags
     """For each word, whether an `--ignore` file has it."""
     common: Flags
@@ -29,6 +28,14 @@ class Prepared:
     @property
     def path(self) -> str:
         return self.document.path
+
+    @property
+    def plain(self) -> str:
+        return self.reading.text
+
+    @property
+    def words(self) -> Words:
+        return self.reading.words
 
     def left_out(self, mutual: bool) -> Flags:
         """The words that may match nothing.
@@ -40,9 +47,8 @@ class Prepared:
 
 
 def prepare(document: Document, ignored: IgnoredText) -> Prepared:
-    plain = undisguise(document.text)
-    found = words(plain)
-    return Prepared(document, plain, found, ignored.flags(found), flagged(found, ()))
+    reading = read_undisguised(document.text)
+    return Prepared(document, reading, ignored.flags(reading.words), flagged(reading.words, ()))
 
 
 def with_common(batch: Sequence[Prepared], common: CommonSpans) -> list[Prepared]:

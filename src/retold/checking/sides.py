@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.checking.findings import LEFT_OUT, NOT_MATCHED, Checked, Match
-from retold.checking.flags import Flags, runs, word_range
+from retold.checking.flags import Flags, word_range
 from retold.checking.prepared import Prepared
 from retold.search.search import Found
 from retold.text.disguise import undisguise
-from retold.text.spans import Span, covered_length, merge_spans
+from retold.text.spans import Span, covered_length, merge_spans, runs
 from retold.text.words import Words, shingles, words
 
 _PHRASE = 3  # so many stems in a row that both sides have show that words have a counterpart
@@ -43,6 +43,13 @@ def matched_text(text: str, match: Match) -> str:
     """A passage of the document with this text, without the writer's own words or ignored and common text."""
     holes = [(mark.start, mark.end) for mark in match.marks if mark.kind in NOT_MATCHED]
     return _without(text, match.start, match.end, holes)
+
+
+def matched_spans(match: Match) -> list[Span]:
+    """The parts of a passage that lie between its marks of own words, ignored text and common text."""
+    holes = [edge for mark in match.marks if mark.kind in NOT_MATCHED for edge in (mark.start, mark.end)]
+    edges = [match.start, *holes, match.end]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def peer_side(match: Match, peer: Checked, own_passages: Iterable[Match]) -> str:

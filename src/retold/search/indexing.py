@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 from retold.errors import RetoldError
-from retold.files.folders import find_files
+from retold.files.earlier import EARLIER, find_inputs
 from retold.search.store import FILES
 from retold.search.update import Changes, update
 
@@ -17,8 +18,10 @@ def build_index(sources: Paths, index: str | os.PathLike[str]) -> Changes:
     """Add, update and drop what has changed under `sources`. What was indexed from other places stays."""
     roots = [path.resolve() for path in existing(sources)]
     own = {Path(index).resolve() / name for name in FILES}
-    files = [path for path in find_files(roots) if path not in own]
-    return update(Path(index), files, lambda path: any(map(Path(path).is_relative_to, roots)))
+    found, earlier = find_inputs(roots)
+    files = [path for path in found if path not in own]
+    changes = update(Path(index), files, lambda path: any(map(Path(path).is_relative_to, roots)))
+    return replace(changes, failures=changes.failures | dict.fromkeys(map(str, earlier), EARLIER))
 
 
 def listed(paths: Paths) -> list[Path]:

@@ -1,25 +1,25 @@
-"""From a document to the passages that it shares with indexed sources: retrieve, align, clean up."""
+"""From a document to the passages that it shares with indexed sources: propose, judge, join."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import lru_cache
-from math import log10
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from retold.alignment.aligner import Passage
-from retold.search.fingerprints import BLOCK
-from retold.search.following import MARGIN, follow, overlap
-from retold.search.retrieval import Lead, leads
-from retold.search.store import Index
-from retold.text.words import Words
+from retold.alignment.reading import Reading
+from retold.search.candidates import Candidate, Matcher, joined, remainders
+from retold.search.copies import find_copies
+from retold.search.evidence import describe
+from retold.search.library import Library
+from retold.search.model import Model
+from retold.search.query import Query, look_up
+from retold.search.rewording import Rewordings
 
-MANY_SOURCES = 5
-"""Once so many are known for a stretch of text, no more are sought."""
+MIN_WORDS = 8
 
-_SMALL_SEARCH, _NEEDED_PER_DECADE, _MOST_NEEDED = 3e9, 3.0, 11.0
-_RECENT_SOURCES = 8
+_THRESHOLD = 0.5
 
 
 class Found(NamedTuple):
@@ -31,46 +31,58 @@ class Found(NamedTuple):
     """Spans of the document, inside the passage, that have no counterpart in the source."""
 
 
-def search(text: str, found: Words, index: Index, is_itself: Callable[[str], bool]) -> list[Found]:
-    """`text` has no disguised letters, and `found` is its words. A source's passages do not overlap."""
-    text_of = lru_cache(_RECENT_SOURCES)(lambda number: index.text(index.entries[number]))
-    # The more text is searched, the more passages share a few words by chance or by topic.
-    searched = len(found) * sum(index.segments.values()) * BLOCK
-    needed = min(_MOST_NEEDED, _NEEDED_PER_DECADE * log10(searched / _SMALL_SEARCH))
-    sources_here = np.zeros(len(text), dtype=np.uint8)
-    passages: dict[int, list[Found]] = defaultdict(list)
-    for lead in _merged(leads(found, index, lambda number: is_itself(index.entries[number].path))):
-        known = passages[lead.source]
-        covered = sources_here[lead.start : lead.end] >= MANY_SOURCES
-        if covered.mean() > 0.9 or any(overlap(each.passage, lead) > 0.9 * len(covered) for each in known):
-            continue
-        source = text_of(lead.source)
-        for passage in follow(lead, text, source, needed):
-            rivals = [each for each in known if overlap(each.passage, passage) > 0]
-            if sum(each.passage.end - each.passage.start for each in rivals) < passage.end - passage.start:
-                for rival in rivals:
-                    known.remove(rival)
-                    sources_here[rival.passage.start : rival.passage.end] -= 1
-                taken = source[passage.source_start : passage.source_end]
-                known.append(Found(index.entries[lead.source].path, passage, taken))
-                sources_here[passage.start : passage.end] += 1
-    return sorted(
-        (each for known in passages.values() for each in known),
-        key=lambda each: (each.passage.start, each.source),
+def matchers(model: Model) -> Sequence[Matcher]:
+    """Surest first."""
+    return find_copies, Rewordings(model.tagger)
+
+
+def search(
+    document: Reading,
+    library: Library,
+    model: Model,
+    itself: Collection[int],
+    left_out: NDArray[np.bool_],
+    min_words: int = MIN_WORDS,
+) -> list[Found]:
+    """In order. One source's passages do not overlap.
+
+    The document has no disguised letters. The sources numbered in `itself` are not searched, and the words that
+    `left_out` flags match nothing.
+    """
+    query = look_up(document, library, model.lexicon, itself, left_out, min_words)
+    accepted: list[Candidate] = []
+    for matcher in matchers(model):
+        accepted += judged(query, proposals(matcher, query, accepted), model)
+    passages = [
+        _found(query, each) for each in joined(accepted, document.words.starts) if each.words >= min_words
+    ]
+    return sorted(passages, key=lambda each: (each.passage.start, each.source))
+
+
+def proposals(matcher: Matcher, query: Query, accepted: list[Candidate]) -> list[Candidate]:
+    """A matcher's proposals, without what is already accepted from their source."""
+    by_source = defaultdict(list)
+    for each in accepted:
+        by_source[each.source].append(each)
+
+    return [part for each in matcher(query, accepted) for part in remainders(each, by_source[each.source])]
+
+
+def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Candidate]:
+    """Those that the judge believes, with its confidence."""
+    scores = (
+        1.0 if each.is_certain else float(model.judge.probabilities(describe(query, each)[None])[0])
+        for each in candidates
     )
+    return [
+        each._replace(confidence=score)
+        for each, score in zip(candidates, scores, strict=True)
+        if score >= _THRESHOLD
+    ]
 
 
-def _merged(found: list[Lead]) -> list[Lead]:
-    """Leads that are close in both documents are followed as one. Best first."""
-    merged: list[Lead] = []
-    for lead in sorted(found):
-        last = merged[-1] if merged else None
-        apart = last and max(lead.source_start - last.source_end, last.source_start - lead.source_end)
-        if last and last.source == lead.source and max(lead.start - last.end, apart or 0) < 2 * MARGIN:
-            source_span = min(last.source_start, lead.source_start), max(last.source_end, lead.source_end)
-            merged[-1] = Lead(
-                lead.source, last.start, max(last.end, lead.end), *source_span, last.weight + lead.weight
-            )
-        else:
-            merged.append(lead)
-    return sorted(merged, key=lambda lead: -lead.weight)
+def _found(query: Query, each: Candidate) -> Found:
+    characters, library = query.reading.characters, query.library
+    passage = Passage(*characters(each.first, each.stop), each.source_start, each.source_end, each.confidence)
+    taken = library.text(each.source)[each.source_start : each.source_end]
+    return Found(library.paths[each.source], passage, taken, tuple(characters(*gap) for gap in each.gaps))

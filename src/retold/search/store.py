@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 from retold.errors import RetoldError
 from retold.search.fingerprints import PLACE_BITS, Keys
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks the keys of four words in a row. It is searched as it is, and its next update adds them."""
 FILES = ("data.mdb", "lock.mdb")
 TOO_SMALL = (lmdb.MapFullError, lmdb.MapResizedError)
 
@@ -28,6 +29,7 @@ _CATALOGUE = b"retold catalogue"
 _SLACK = 1 << 28  # address space beyond the file, for what a writer adds while a reader opens it
 _UNWRITTEN_PAGES = 64  # free pages at the end of a sound store may never have been written
 MOST_PLACES = 32
+_LAST_PLACE = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
 _ONE_AT_A_TIME = threading.RLock()  # LMDB may be open only once in a process
 
 
@@ -46,16 +48,6 @@ class Entry(NamedTuple):
         return f"text {self.segment} {self.start}".encode()
 
 
-class Hits(NamedTuple):
-    """For each posting that a key led to."""
-
-    key: NDArray[np.intp]
-    """The key's number among those asked for."""
-    source: NDArray[np.intp]
-    """Its number in `entries`."""
-    place: NDArray[np.int64]
-
-
 class Index:
     """Valid only inside `opened`."""
 
@@ -66,10 +58,9 @@ class Index:
             raise RetoldError(f"{folder}: holds another program's data")
         self.exists = stored is not None
         catalogue: dict[str, Any] = json.loads(bytes(stored)) if stored else {"format": FORMAT}
-        if catalogue["format"] != FORMAT:
-            raise RetoldError(
-                f"{folder}: an index of format {catalogue['format']}; this release reads {FORMAT}"
-            )
+        self.format: int = catalogue["format"]
+        if self.format not in range(1, FORMAT + 1):
+            raise RetoldError(f"{folder}: an index of format {self.format}; this release reads 1 to {FORMAT}")
         self.entries = [Entry(*each) for each in catalogue.get("entries", [])]
         """By segment and place."""
         self.segments: dict[int, int] = dict(catalogue.get("segments", []))
@@ -80,26 +71,31 @@ class Index:
     def text(self, entry: Entry) -> str:
         return str(self._transaction.get(entry.text_key), "utf-8", "surrogatepass")
 
-    def look_up(self, keys: Keys, only_rare: bool) -> tuple[Hits, NDArray[np.intp]]:
-        """The first few postings of each key in each segment, and each key's count in the whole index.
+    def ranges(self, keys: Keys) -> NDArray[np.intp]:
+        """By segment: where each key's postings begin, and where they end. Sorted keys are found fastest."""
+        found = np.empty((len(self.segments), 2, len(keys)), np.intp)
+        for row, postings in zip(found, self._postings, strict=True):
+            row[0], row[1] = postings.searchsorted(keys), postings.searchsorted(keys | _LAST_PLACE, "right")
+        return found
 
-        With `only_rare`, a key that has more than a few there gives none.
-        """
-        totals, found = np.zeros(len(keys), dtype=np.intp), [np.empty((2, 0), dtype=np.int64)]
-        last_place = (np.uint64(1) << PLACE_BITS) - np.uint64(1)
-        for segment in self.segments:
-            postings = np.frombuffer(self._transaction.get(_postings_key(segment)), dtype="<u8")
-            first = postings.searchsorted(keys)
-            counts = postings.searchsorted(keys | last_place, "right") - first
-            totals += counts
-            counts = np.where(counts > MOST_PLACES, 0 if only_rare else MOST_PLACES, counts)
-            key = np.arange(len(keys)).repeat(counts)
-            places = postings[np.arange(len(key)) + (first - counts.cumsum() + counts)[key]] & last_place
+    def postings(
+        self, ranges: NDArray[np.intp]
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]:
+        """For the first few postings in each range: the key's number, the source's number, and the place in it."""
+        found = [np.empty((2, 0), dtype=np.int64)]
+        for segment, postings, (first, stop) in zip(self.segments, self._postings, ranges, strict=True):
+            counts = np.minimum(stop - first, MOST_PLACES)
+            key = np.arange(len(counts)).repeat(counts)
+            places = postings[np.arange(len(key)) + (first - counts.cumsum() + counts)[key]] & _LAST_PLACE
             found.append(np.array([key, places.astype(np.int64) + (segment << int(PLACE_BITS))]))
         (key, place), (starts, stops) = np.hstack(found), self._bounds
         source = starts.searchsorted(place, "right") - 1
-        live = (source >= 0) & (place < np.append(stops, 0)[source])
-        return Hits(key[live], source[live], place[live] - starts[source[live]]), totals
+        live = (source >= 0) & (place < stops[source]) if len(stops) else source >= 0
+        return key[live], source[live], place[live] - starts[source[live]]
+
+    @cached_property
+    def _postings(self) -> list[Keys]:
+        return [np.frombuffer(self._transaction.get(_postings_key(each)), "<u8") for each in self.segments]
 
     @cached_property
     def _bounds(self) -> NDArray[np.int64]:
@@ -113,7 +109,7 @@ class Index:
         self._transaction.delete(entry.text_key)
 
     def put_segment(self, segment: int, postings: Keys, places: int) -> None:
-        self._transaction.put(_postings_key(segment), postings.astype("<u8", copy=False).tobytes())
+        self._transaction.put(_postings_key(segment), postings.astype("<u8", copy=False).data)
         self.segments[segment] = places
 
     def drop_segment(self, segment: int) -> None:

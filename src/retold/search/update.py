@@ -1,7 +1,7 @@
 """Bringing an index into line with files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from retold.errors import RetoldError
 from retold.files.documents import read_document
 from retold.parallel import CORES, spread
 from retold.search.fingerprints import BLOCK, Keys, postings
-from retold.search.store import TOO_SMALL, Entry, Index, opened
+from retold.search.store import FORMAT, TOO_SMALL, Entry, Index, opened
 from retold.text.disguise import undisguise
 
 SEGMENT_PLACES = 1 << 22
 _MOST_SMALL_SEGMENTS = 8
 _HEAVY_BYTES = 4_000_000
+_BYTES_PER_CHARACTER, _PAGE = 16, 1 << 14  # the most that a character and a source take
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _Source(NamedTuple):
 def update(folder: Path, files: Sequence[Path], owns: Callable[[str], bool] = lambda _: True) -> Changes:
     """Of the indexed sources that `owns` accepts, only `files` remain. Others stay as they are."""
     stats = {str(path): _stamp(path) for path in files}
-    room = 4 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
+    room = 6 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
     while True:
         try:
             return _update(folder, stats, owns, room)
@@ -81,6 +82,17 @@ def _update(
         )
 
 
+def index_texts(folder: Path, texts: Mapping[str, str]) -> None:
+    """Build a new index of texts that are already read, each under its name."""
+    room = _BYTES_PER_CHARACTER * sum(map(len, texts.values())) + _PAGE * len(texts) + _HEAVY_BYTES
+    with opened(folder, write=True, room=room) as index:
+        writer = _Writer(index, [])
+        for name, text in texts.items():
+            writer.add(name, "", _source(text))
+        writer.close()
+        index.put_catalogue()
+
+
 def cause(error: RetoldError, path: str | Path) -> str:
     return str(error).removeprefix(f"{path}: ")
 
@@ -109,7 +121,7 @@ def _source(text: str) -> _Source:
 
 
 class _Writer:
-    """Writes new segments, starting with what is left of old ones that are mostly dropped, or too many."""
+    """Writes new segments, starting with what is left of old ones that are mostly dropped, too many or outdated."""
 
     def __init__(self, index: Index, kept: list[Entry]) -> None:
         self._index, self._segment = index, max(index.segments, default=-1) + 1
@@ -124,6 +136,8 @@ class _Writer:
         spent = {segment for segment, places in index.segments.items() if 2 * live[segment] < places}
         if len(small) >= _MOST_SMALL_SEGMENTS:
             spent.update(small[:-1])
+        if index.format < FORMAT:
+            spent = set(index.segments)
         index.entries = [entry for entry in kept if entry.segment not in spent]
         for segment in spent:
             index.drop_segment(segment)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 Span = tuple[int, int]
 
 
@@ -19,3 +22,10 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
 def covered_length(spans: Iterable[Span]) -> int:
     """How many positions lie in at least one of the spans."""
     return sum(end - start for start, end in merge_spans(spans))
+
+
+def runs(flags: NDArray[np.bool_]) -> list[Span]:
+    """The start and the exclusive end of each run of set flags."""
+    padded = np.concatenate(([False], flags, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

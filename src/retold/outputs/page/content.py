@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Findings, Kind, Link, Match
-from retold.checking.flags import Flags, runs, word_range
+from retold.checking.flags import Flags, word_range
 from retold.files.folders import short_names
 from retold.outputs import terms
 from retold.outputs.page.changes import Partners, changed, partners, row_starts
 from retold.outputs.page.plot import Plot, plots
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points
-from retold.text.spans import Span
+from retold.text.spans import Span, runs
 from retold.text.words import Words, words
 
 _LAST_SINGLE_UNIT = 0xFFFF

@@ -1,8 +1,14 @@
 """How well the whole check does, in a study's report."""
 
+from retold.studies.checking.labelled import SENTENCES
 from retold.studies.report.content import NOT_RUN, Cell, Section, Table
 from retold.studies.report.study import Study
 
+_HONEST = {"over_10": "Share over 10%", "over_50": "Share over 50%", "in_group": "In a group"}
+_SENTENCES = {
+    name: f"A sentence of {fewest} to {most} words" + f", {changed} changed" * bool(changed)
+    for name, (fewest, most, changed) in SENTENCES.items()
+}
 _MEASURES = ["plagdet", "precision", "recall", "granularity"]
 _SCORINGS = {"": "All", "outside_unscored_cases.": "Without those inside cases that are not scored"}
 
@@ -10,8 +16,13 @@ _SCORINGS = {"": "All", "outside_unscored_cases.": "Without those inside cases t
 def sections(study: Study) -> list[Section]:
     section = Section("Checking documents against sources")
     for kind, corpus in study.config["check"]["corpora"].items():
+        if kind == "paraphrases":  # only trained on
+            continue
         if f"check.{kind}" not in study.records:
             section.parts.append(Table(f"check.{kind}", [{"Corpus": corpus, "Result": NOT_RUN}]))
+            continue
+        if kind == "classes":
+            section.parts.extend(_classes(study, corpus))
             continue
         metrics = study.records[f"check.{kind}"].metrics
         section.parts.extend(_books(study, corpus) if kind == "books" else _answers(metrics, corpus))
@@ -25,6 +36,54 @@ def sections(study: Study) -> list[Section]:
     return [section]
 
 
+def _classes(study: Study, corpus: str) -> list[str | Table]:
+    metrics = study.records["check.classes"].metrics
+
+    def share(name: str, style: str = ".1%") -> Cell:
+        return study.number("check.classes", name, style)
+
+    def parts(prefix: str) -> list[str]:
+        return list(
+            dict.fromkeys(name[len(prefix) :].split(".")[0] for name in metrics if name.startswith(prefix))
+        )
+
+    honest: list[dict[str, Cell]] = [
+        {"Checked": label, "Essays": int(metrics[f"{name}.essays"]), "Pairs": int(metrics[f"{name}.pairs"])}
+        | {heading: share(f"{name}.{key}") for key, heading in _HONEST.items()}
+        for name, label in {
+            "honest": "A prompt's essays at once",
+            "honest_in_threes": "Three at a time",
+        }.items()
+    ]
+    found: list[dict[str, Cell]] = [
+        {"Planted": _SENTENCES.get(kind, kind), "Cases": int(metrics[f"{task}.by_kind.{kind}.cases"])}
+        | {"Found": share(f"{task}.by_kind.{kind}.found")}
+        for task in ("sentences", "rewrites")
+        for kind in parts(f"{task}.by_kind.")
+    ]
+    languages: list[dict[str, Cell]] = [
+        {"Language": name, "Found": share(f"languages.{name}.found")}
+        | {"Other text marked": share(f"languages.{name}.surrounding_marked", ".2%")}
+        for name in parts("languages.")
+    ]
+    intro = (
+        f"These figures are for the prompts and originals of {corpus} that the search did not learn from, with "
+        f"default settings. Of {metrics['rings.classes']} classes of 40 in which 2, 6 or 12 share 150 words, "
+        f"{metrics['rings.exact']} give exactly that group. A journal's {metrics['journal.papers']} papers give "
+        f"{metrics['journal.pairs']} pairs. Of the rewrites, {metrics['rewrites.found']:.1%} is found as the mean "
+        f"of their kinds, and {metrics['rewrites.surrounding_marked']:.2%} of the text around them is marked."
+    )
+    planted = "The share of the characters planted in an honest essay that is put down to the right original."
+    tables = [
+        Table("check.honest", honest, "Learners who each wrote alone, compared with each other."),
+        Table("check.planted", found, planted),
+        Table(
+            "check.languages", languages, "Sentences planted in news stories, in languages not trained on."
+        ),
+    ]
+    return [intro, *(table for table in tables if table.rows)]
+
+
 def _books(study: Study, corpus: str) -> list[str | Table]:
     metrics = study.records["check.books"].metrics
     retrieved, marked = (
@@ -32,8 +91,9 @@ def _books(study: Study, corpus: str) -> list[str | Table]:
     )
     intro = (
         f"{metrics['documents']} reporting documents of {corpus} against an index of all its sources, scored on the "
-        f"{metrics['cases']:,} English cases whose source is present. Of the true sources, {retrieved.text} "
-        f"({retrieved.interval}) are retrieved. Of the text outside all cases, {marked.text} "
+        f"{metrics['cases']:,} English cases whose source is present, with `--min-words 40`. "
+        f"Of the true sources, {retrieved.text} "
+        f"({retrieved.interval}) are named. Of the text outside all cases, {marked.text} "
         f"({marked.interval}) is marked."
     )
     rows: list[dict[str, Cell]] = [
