@@ -7,7 +7,7 @@ COLUMNS = {"original": "Source text", "rewritten": "answer", "kind": "model"}
 
 
 def test_columns_may_be_named_and_kinds_are_tidied(tmp_path):
-    rows = ["My pairs", "ANSWER;source text;Model;original", "b;a;GPT-4.1;x", "d;c; gpt-4.1 ;x", "f;e;;x"]
+    rows = ["My pairs", "ANSWER;source text;Model;original", "b;a;GPT-4.1;x", "d;c; gpt-4.1. ;x", "f;e;;x"]
     (tmp_path / "pairs.csv").write_text("\n".join(rows))
     found = [
         (pair.original, pair.rewritten, pair.kind)

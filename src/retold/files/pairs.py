@@ -1,6 +1,7 @@
 """A researcher's own material: pairs in CSV or JSON Lines, and a folder of text."""
 
 import logging
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -62,7 +63,9 @@ def read_pairs(path: Path, columns: Mapping[str, str] | None = None) -> Dataset:
                 f"{path}, line {line}: `{named['original']}` and `{named['rewritten']}` must be text"
             )
         # A kind becomes a level of a study's metrics, where a dot would start another.
-        kind = " ".join(str(kind).casefold().replace(".", "_").split())
+        kind = (
+            " ".join(unicodedata.normalize("NFKC", str(kind)).casefold().split()).strip(".").replace(".", "_")
+        )
         name, writer = f"{path.name}, line {line}", str(group).strip().casefold()
         dataset.add(Pair(name, original.strip(), rewritten.strip(), kind, writer=writer))
     if any(pair.kind for pair in dataset.pairs):

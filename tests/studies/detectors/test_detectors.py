@@ -209,6 +209,7 @@ def test_an_aligner_scores_alike_as_a_class_a_table_and_pans_files(judge, tmp_pa
     ("row", "message"),
     [
         ("d0.txt,s1.txt,0,5,0,5", "are not a pair of this corpus"),
+        ("d0.txt,s0.txt,0,1.000,0,5", "four whole numbers"),
         ("d0.txt,s0.txt,8,2,0,5", "give ends, not lengths"),
     ],
 )

@@ -79,8 +79,8 @@ def read_detections(path: Path, pairs: Sequence[Pair]) -> list[list[Case]]:
 
 def detection(pair: Pair, offsets: Any, where: str) -> Case:
     """From the four `SPAN_FIELDS`. As PAN's scorer does, this lets a span run past the end of its text."""
-    values = [_number(each, f"{where}: an offset") for each in np.ravel(np.array(offsets, dtype=object))]
-    if len(values) != 4 or any(each % 1 or each < 0 for each in values):
+    values = [str(each).strip().removesuffix(".0") for each in np.ravel(np.array(offsets, dtype=object))]
+    if len(values) != 4 or not all(map(str.isdecimal, values)):
         raise RetoldError(f"{where}: a detection is four whole numbers from 0 up, {', '.join(SPAN_FIELDS)}")
     start, end, source_start, source_end = map(int, values)
     if start > end or source_start > source_end:
