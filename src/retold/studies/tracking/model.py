@@ -83,6 +83,8 @@ class TextModel:
         table = pd.DataFrame(model_input)
         if table.shape[1] != len(_INPUTS[task]):
             raise RetoldError("this model takes a list of texts, or a table with them in its only column")
+        if len(table) == 1 and not isinstance(table.iloc[0, 0], str):  # how MLflow passes a dict of lists
+            table = table.explode(list(table.columns), ignore_index=True)
         for row, texts in zip(table.index, table.to_numpy(), strict=True):
             if not all(isinstance(text, str) and any(map(str.isalnum, text)) for text in texts):
                 raise RetoldError(f"row {row}: a text has no words")
