@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 import time
@@ -125,12 +126,12 @@ def test_a_new_clone_logs_the_committed_studies_to_a_server_once_it_is_up(finish
         clone.run("snakemake", "track", MLFLOW_TRACKING_URI=uri)
         assert by_name(clone, uri).keys() == by_name(finished).keys()
         assert not any("model" in run.data.tags for run in clone.runs(uri))
-        assert (
-            not (clone.root / "mlflow.db").exists() and not (clone.root / "results/demo/data/models").exists()
-        )
+        assert not (clone.root / "mlflow.db").exists() and not list(clone.root.glob("results/**/*.parquet"))
 
         # When the data arrives, the scores and models join the same runs.
-        (clone.root / "results/demo/data").symlink_to(finished.root / "results/demo/data")
+        shutil.copytree(
+            finished.root / "results/demo/data", clone.root / "results/demo/data", dirs_exist_ok=True
+        )
         clone.run("snakemake", "track", MLFLOW_TRACKING_URI=uri)
         assert len(clone.runs(uri)) == len(finished.runs())
         assert {"model", "outcomes"} <= by_name(clone, uri)["artificial.svm_rank"].data.tags.keys()
