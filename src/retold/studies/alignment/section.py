@@ -42,7 +42,7 @@ def sections(study: Study) -> list[Section]:
         "rows measure what that is worth. Both sets are halved so that no document lies in both halves, and each "
         "half of the test set is aligned by a model trained on the other half of the training set, less the pairs "
         "whose source or reused passages share a run of words with a document to be aligned. Those models have "
-        "under half of the training data, so the rows err on the low side in that respect. The text around the "
+        "about half of the training data, which counts against them. The text around the "
         "reused passages may still recur in both halves."
     )
     return [Section("Passage alignment", [intro, overlap, Table("alignment", rows)])]
