@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from bisect import bisect_right
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -41,6 +42,13 @@ class Document:
     """The offset at which each page or slide starts, from 0. Empty if the format has no pages."""
     warnings: tuple[str, ...] = ()
     """Sentences for a teacher, each naming what was not read or was left out, and where."""
+    notes: tuple[tuple[int, int, int], ...] = ()
+    """For each footnote mark, where it stood and the start and end of its note. A citation's note is empty."""
+
+    def page_at(self, offset: int) -> int | None:
+        """The number of the page or slide, from 1. A footnote, which follows the body, is on that of its mark."""
+        place = next((mark for mark, start, end in self.notes if start <= offset < end), offset)
+        return bisect_right(self.pages, place) or None
 
     @classmethod
     def read(cls, path: Path, *, ocr: bool = False) -> "Document":

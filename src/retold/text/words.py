@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from retold.text.hashing import GOLDEN_RATIO
 from retold.text.normalise import code_points, fold
+from retold.text.unspaced import is_unspaced, spaced
 
 STEM_LETTERS = 5
 
@@ -22,7 +23,7 @@ _FNV_PRIME = np.uint64(0x100000001B3)
 
 @dataclass(frozen=True)
 class Words:
-    """Runs of letters, marks and digits, in any script. Offsets index the text as it was given."""
+    """Runs of letters, marks and digits, or units of Chinese, Japanese and Thai. Offsets index the given text."""
 
     hashes: NDArray[np.uint64]
     stems: NDArray[np.uint64]
@@ -38,12 +39,17 @@ def words(text: str) -> Words:
     """Split a text into words. Case, ligatures and invisible characters make no difference to a hash."""
     folded = fold(text)
     codes = code_points(folded.text)
-    table = _letter_table()
+    table, firsts, lasts = _letter_table(), folded.starts, folded.ends
     if not folded.text.isascii():
-        for code in np.unique(codes[codes > 0x7F]).tolist():
+        rare = np.unique(codes[codes > 0x7F])
+        for code in rare.tolist():
             table[code] = _letter(code)
+        if is_unspaced(rare).any():
+            codes, positions = spaced(codes, code_points(text)[firsts] == ord("\n"))
+            codes.flags.writeable = False  # as other texts' are, so that the kernel is compiled once
+            firsts, lasts = firsts[positions], lasts[positions]
     hashes, stems, starts, ends = _scan(codes, table)
-    return Words(hashes, stems, folded.starts[starts], folded.ends[ends - 1])
+    return Words(hashes, stems, firsts[starts], lasts[ends - 1])
 
 
 def shingles(hashes: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:
