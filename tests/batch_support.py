@@ -41,6 +41,7 @@ def findings_of(texts, passages=(), *, sources=(), common=(), ignore=(), min_wor
         found,
         spans,
         sources=len(sources) or None,
+        matched_sources={path: Document(path, texts[path]) for path in sources},
         peers=() if sources else documents.keys(),
         min_words=min_words,
         direction_model=model or resolve(None),

@@ -79,7 +79,7 @@ def test_disguised_letters_hide_nothing_and_are_pointed_out(check):
 
 
 def test_a_quotation_is_marked_and_not_counted(check):
-    document = check(f"{OWN} “{TAKEN}” {MORE} {OTHER}")
+    document = check(f"{OWN} “{TAKEN}” (Marsh, 2019) {MORE} {OTHER}")
     assert [[mark.kind for mark in each.marks] for each in document.passages] == [["quotation"], []]
     assert (document.marked_words["quotation"], document.reused_words) == (count(TAKEN), count(OTHER))
 
@@ -108,7 +108,7 @@ def test_a_line_repeated_many_times_is_found_whole(check):
 def test_a_class_falls_into_groups_and_no_essay_matches_itself(tmp_path):
     original = f"{OWN} “{prose(9, 60)}” {MORE}"
     essays = {"a": original, "copy": original, "b": f"{prose(10)} {TAKEN}", "c": f"{TAKEN} {prose(11)}"}
-    essays |= {"honest": prose(12), "d": f"{prose(13)} {OTHER}", "quoter": f"{prose(14)} “{OTHER}”"}
+    essays |= {"honest": prose(12), "d": f"{prose(13)} {OTHER}", "quoter": f"{prose(14)} “{OTHER}” [1]"}
     findings = retold.check(write(tmp_path, **essays))
     shares = {Path(each.path).stem: each.reused_share for each in findings.documents}
     assert (shares["a"], shares["copy"], shares["honest"], shares["quoter"]) == (1, 1, 0, 0)
@@ -133,7 +133,7 @@ def test_a_document_among_its_sources_does_not_match_itself(tmp_path):
 
 def test_what_cannot_be_checked_is_listed_and_the_rest_finish(tmp_path):
     essays, sources = (
-        write(tmp_path / "e", good=TAKEN, unspaced="港の船は朝早く出て行った。" * 40),
+        write(tmp_path / "e", good=TAKEN, unspaced="ເຮືອອອກຈາກທ່າແຕ່ເຊົ້າ" * 40),
         write(tmp_path / "s", book=SOURCE),
     )
     for folder in (essays, sources):

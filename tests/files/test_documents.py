@@ -22,7 +22,8 @@ from retold.files.documents import read_document
 from retold.files.folders import find_files
 from retold.files.readers.hyphens import rejoin
 from retold.files.readers.legibility import is_garbage
-from retold.text.parts import quotations, reference_list
+from retold.text.quotations import quotations
+from retold.text.references import reference_list
 
 PARAGRAPH = (
     "The ferry was the only way across the estuary, and its well-known café sold tea & buns to people who "

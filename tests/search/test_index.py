@@ -14,6 +14,7 @@ from prose import prose, write
 import retold
 from retold.cli import main
 from retold.errors import RetoldError
+from retold.files.documents import Document
 from retold.search import store, update
 from retold.search.store import opened
 
@@ -29,7 +30,7 @@ sys.exit(main(["index", sys.argv[1], "--index", sys.argv[2]]))
 @pytest.fixture
 def library(tmp_path):
     folder = write(tmp_path / "library", **{f"book{number}": prose(number) for number in range(3)})
-    assert astuple(retold.build_index(folder, tmp_path / "index")) == (3, 0, 0, 0, {})
+    assert astuple(retold.build_index(folder, tmp_path / "index")) == (3, 0, 0, 0, {}, {})
     return folder
 
 
@@ -47,9 +48,9 @@ def updating(library, prelude="", folder=None):
 def test_a_later_run_adds_updates_and_drops_only_what_changed(library, monkeypatch):
     write(library, book1=prose(5), new=prose(6))
     (library / "book2.txt").unlink()
-    read, real = [], update.read_document
-    monkeypatch.setattr(update, "read_document", lambda path: read.append(path.stem) or real(path))
-    assert astuple(retold.build_index(library, library.parent / "index")) == (1, 1, 1, 1, {})
+    read, real = [], Document.read
+    monkeypatch.setattr(Document, "read", lambda path, ocr: read.append(path.stem) or real(path))
+    assert astuple(retold.build_index(library, library.parent / "index")) == (1, 1, 1, 1, {}, {})
     assert read == ["book1", "new"]
     assert sources_of(library, 0, 1, 2, 5, 6) == ["book0", "book1", "new"]
 
@@ -81,7 +82,7 @@ def test_many_small_updates_are_merged_and_lose_nothing(library):
 def test_an_index_grows_past_its_first_estimate(library, monkeypatch):
     monkeypatch.setattr(store, "_SLACK", 0)
     monkeypatch.setattr(update, "_HEAVY_BYTES", 9000)
-    monkeypatch.setattr(update, "read_document", lambda _: prose(9) * 400)  # as from a compressed file
+    monkeypatch.setattr(Document, "read", lambda path, ocr: Document("", prose(9) * 400))  # as if compressed
     assert retold.build_index(write(library, packed="x"), library.parent / "index").added == 1
     assert (library.parent / "index" / "data.mdb").stat().st_size > 900_000
 

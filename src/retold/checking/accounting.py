@@ -1,7 +1,7 @@
 """What counts: from one document's passages to its share, with each word counted once and under one kind."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -10,15 +10,15 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Kind, Match, Stretch
+from retold.checking.credit import credited
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Credit, Kind, Match, Stretch
 from retold.checking.flags import Flags, flagged, word_range
 from retold.checking.prepared import Prepared
 from retold.checking.sides import matched_text, matched_words
 from retold.search.search import Found
 from retold.search.wording import Wording, wording
 from retold.text.disguise import disguises, undisguise
-from retold.text.parts import quotations, reference_list
-from retold.text.spans import runs
+from retold.text.spans import Span, runs
 from retold.text.words import Words
 
 BOILERPLATE_SOURCES = 5
@@ -27,11 +27,13 @@ BOILERPLATE_SOURCES = 5
 _WHOLE_COPY = 0.95  # of a document's words, from one source
 _LEAST_NEW = 0.3  # a passage is listed if it adds this share of its words to stronger ones, or `min_words`
 _FEWEST_COMMON = 8  # a shorter remnant of a common text, beside ignored or matched words, is ordinary text
+_MOST_FRINGE = 3  # so few matched words beside a cited quotation or a reference list go with it
 
 # A word's kind is kept as its place in `_KINDS`.
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _CODE = {kind: code for code, kind in enumerate(_KINDS)}
 _ORDINARY = len(_KINDS)
+_CREDITS: dict[Kind, Credit] = {"cited": "cited", "quoted": "quoted", "quotation": "both"}
 
 Numbers = NDArray[np.intp]
 
@@ -43,7 +45,7 @@ class Shared(NamedTuple):
     counted: int
     """Those of them that count as reused."""
     elsewhere: int
-    """Those of them that another file has too."""
+    """Those of them that a source or another author has too."""
 
 
 class Account(NamedTuple):
@@ -53,19 +55,25 @@ class Account(NamedTuple):
 
 
 def account(
-    prepared: Prepared, passages: Sequence[Found], peers: Collection[str], mutual: bool, min_words: int
+    prepared: Prepared,
+    passages: Sequence[Found],
+    peers: Mapping[str, str],
+    references: Sequence[Span],
+    min_words: int,
 ) -> Account:
     """Count one document's words. `passages` are in order, and each has matched words.
 
-    `peers` are the sources that are documents of the same batch. A passage shared with one is always listed, and is
-    no sign of boilerplate, however many have it.
+    `peers` are the sources that are documents of the same batch, each with its owner. A passage shared with one is
+    always listed, and is no sign of boilerplate, however many have it. `references` are the passages that lie in
+    their source's reference list.
     """
-    found, text, left_out = prepared.words, prepared.document.text, prepared.left_out(mutual)
-    held = [matched_words(found, left_out, each) for each in passages]
+    found, text = prepared.words, prepared.document.text
+    left_out = {is_peer: prepared.left_out(is_peer) for is_peer in (False, True)}
+    held = [matched_words(found, left_out[each.source in peers], each) for each in passages]
     also_in, covered = _listed(len(found), passages, held, peers, min_words)
     matched = _depth(len(found), (held[number] for number in also_in)) > 0
     by_source = _by_source(passages, held, range(len(passages)))
-    kinds = _kinds(prepared, matched, by_source, peers)
+    kinds = _kinds(prepared, passages, references, matched, by_source, peers)
 
     is_left_out = np.isin(kinds, [_CODE[kind] for kind in LEFT_OUT])
     is_counted = matched & ~np.isin(kinds, [_CODE[kind] for kind in DISCOUNTED])
@@ -84,8 +92,10 @@ def account(
         disguises=tuple(disguises(text)),
         left_out=_stretches(found, np.where(is_left_out, kinds, _ORDINARY), 0, len(text)),
         alternatives=tuple(matches[number] for number in covered if matches[number].words),
+        author=prepared.author,
+        warnings=prepared.document.warnings,
     )
-    in_several = _depth(len(found), by_source.values()) > 1
+    in_several = _in_several(len(found), by_source, peers)
     shared = {
         source: Shared(len(numbers), int(is_counted[numbers].sum()), int(in_several[numbers].sum()))
         for source, numbers in _by_source(passages, held, sorted(also_in)).items()
@@ -126,10 +136,7 @@ def _by_source(
     parts = defaultdict(list)
     for number in chosen:
         parts[passages[number].source].append(held[number])
-    return {
-        source: each[0] if len(each) == 1 else np.unique(np.concatenate(each))
-        for source, each in parts.items()
-    }
+    return {source: _union(each) for source, each in parts.items()}
 
 
 def _depth(size: int, groups: Iterable[Numbers]) -> Numbers:
@@ -137,27 +144,49 @@ def _depth(size: int, groups: Iterable[Numbers]) -> Numbers:
     return np.bincount(np.concatenate([np.empty(0, np.intp), *groups]), minlength=size)
 
 
+def _in_several(size: int, by_source: dict[str, Numbers], peers: Mapping[str, str]) -> Flags:
+    """For each word, whether several sources have it. One author's files count as one."""
+    by_owner = defaultdict(list)
+    for source, numbers in by_source.items():
+        by_owner[peers.get(source, source)].append(numbers)
+    return _depth(size, map(_union, by_owner.values())) > 1
+
+
+def _union(groups: Sequence[Numbers]) -> Numbers:
+    return groups[0] if len(groups) == 1 else np.unique(np.concatenate(groups))
+
+
 def _kinds(
-    prepared: Prepared, matched: Flags, by_source: dict[str, Numbers], peers: Collection[str]
+    prepared: Prepared,
+    passages: Sequence[Found],
+    references: Sequence[Span],
+    matched: Flags,
+    by_source: dict[str, Numbers],
+    peers: Collection[str],
 ) -> Numbers:
     """The kind of each word of the document. Only `unmatched` is not given, as it depends on the passage."""
-    found, text = prepared.words, prepared.document.text
+    found = prepared.words
     common = prepared.common & ~prepared.ignored & ~matched
     for start, stop in runs(common):
         is_remnant = prepared.common[max(0, start - 1) : stop + 1].sum() > stop - start
         common[start:stop] = stop - start >= _FEWEST_COMMON or not is_remnant
-    # In a copy of a whole document, the quotations and references were copied too.
     most = max(map(len, by_source.values()), default=0)
-    has_own_parts = 0 < most < _WHOLE_COPY * np.count_nonzero(~(prepared.ignored | common))
+    copied_whole = most >= _WHOLE_COPY * np.count_nonzero(~(prepared.ignored | common))
+    parts = credited(prepared.document, passages, references, bool(copied_whole))
     given = _depth(len(found), (numbers for source, numbers in by_source.items() if source not in peers))
     flags: dict[Kind, Flags] = {
         "ignored": prepared.ignored,
         "common": common,
-        "references": flagged(found, reference_list(text) if has_own_parts else ()),
-        "quotation": flagged(found, quotations(text) if has_own_parts else ()),
+        **{kind: flagged(found, spans) for kind, spans in parts.items()},
         "boilerplate": given >= BOILERPLATE_SOURCES,
     }
-    return np.select(list(flags.values()), [_CODE[kind] for kind in flags], _ORDINARY)
+    kinds = np.select(list(flags.values()), [_CODE[kind] for kind in flags], _ORDINARY)
+    is_discounted = matched & np.isin(kinds, [_CODE[kind] for kind in DISCOUNTED])
+    for start, stop in runs(matched & (kinds > _CODE["quotation"])) if is_discounted.any() else ():
+        beside = [place for place in (start - 1, stop) if 0 <= place < len(kinds) and is_discounted[place]]
+        if beside and stop - start <= _MOST_FRINGE:
+            kinds[start:stop] = kinds[beside[0]]
+    return kinds
 
 
 def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_in: set[str]) -> Match:
@@ -178,8 +207,17 @@ def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_
         float(each.passage.score),
         marks,
         tuple(sorted(also_in - {each.source})),
+        credit=_credit(kinds[held]),
     )
     return replace(match, wording=_wording(matched_text(prepared.plain, match), each.source_text))
+
+
+def _credit(kinds: Numbers) -> Credit:
+    """The group that holds most of these matched words. A tie goes to the one with less credit."""
+    totals = np.bincount(kinds, minlength=_ORDINARY + 1).tolist()
+    sizes: dict[Credit, int] = {"neither": totals[_ORDINARY] + totals[_CODE["boilerplate"]]}
+    sizes |= {credit: totals[_CODE[kind]] for kind, credit in _CREDITS.items()}
+    return max(sizes, key=sizes.__getitem__)
 
 
 @lru_cache(maxsize=64)  # many sources often have the very same text

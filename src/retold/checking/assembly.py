@@ -7,10 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from retold.checking.accounting import Account, account
+from retold.checking.credit import in_reference_lists
 from retold.checking.findings import Checked, CommonText, Findings, Holder, Match
 from retold.checking.links import groups, links_of, pairs_of
 from retold.checking.prepared import CommonSpans, Prepared
 from retold.checking.sides import both_sides
+from retold.checking.tracing import traced
+from retold.files.documents import Document
 from retold.files.folders import short_names
 from retold.parallel import spread
 from retold.precedence.model import Model
@@ -26,6 +29,7 @@ def assemble(
     common: CommonSpans,
     *,
     sources: int | None,
+    matched_sources: Mapping[str, Document],
     peers: Collection[str],
     min_words: int,
     direction_model: Model,
@@ -34,35 +38,41 @@ def assemble(
     """Count each document's words, and find the pairs and the groups.
 
     `passages` is by the document's path, and `common` is what the batch was flagged with. `sources` is how many
-    were searched, or None if the documents were compared with each other. `peers` are the documents that were
-    searched as sources too.
+    were searched, or None if none was given, and `matched_sources` are those with a passage that are no documents.
+    `peers` are the documents that were searched as sources too.
     """
-    mutual = sources is None
-    complete = both_sides(batch, passages, peers, mutual, min_words)
-    work = partial(_accounts, peers=peers, mutual=mutual, min_words=min_words)
-    accounts = list(spread(work, [(each, complete[each.path]) for each in batch], "Counting", workers))
-    documents = _with_ids([each.checked for each in accounts])
+    owners = {each.path: each.owner for each in batch if each.path in peers}
+    files = {each.path: each.document for each in batch} | dict(matched_sources)
+    complete = both_sides(batch, traced(batch, passages, peers, min_words), peers, min_words)
+    references = in_reference_lists(complete, files)
+    items = [(each, complete[each.path], references[each.path]) for each in batch]
+    accounts = list(spread(partial(_accounts, owners, min_words), items, "Counting", workers))
+    documents = _with_ids_and_pages([each.checked for each in accounts], files)
     pairs = pairs_of(accounts, min_words)
+    each_other = sources is None or len(owners) == len(batch) > 1
+    listed = {match.source for each in documents for match in each.passages}
     return Findings(
         documents,
         not_checked=(),
         links=tuple(links_of(pairs, {each.path: each for each in documents}, direction_model, workers)),
-        groups=groups(pairs, documents) if mutual else (),
+        groups=groups(pairs, documents) if each_other else (),
         sources=sources,
         common=_common_texts(common, documents),
+        source_texts={path: each.text for path, each in matched_sources.items() if path in listed},
+        as_class=each_other and sources is not None,
     )
 
 
 def _accounts(
-    batch: Iterable[tuple[Prepared, list[Found]]], peers: Collection[str], mutual: bool, min_words: int
+    peers: Mapping[str, str], min_words: int, batch: Iterable[tuple[Prepared, list[Found], list[Span]]]
 ) -> list[Account]:
     return [
-        account(each, passages, peers if each.path in peers else (), mutual, min_words)
-        for each, passages in batch
+        account(each, passages, peers if each.path in peers else {}, references, min_words)
+        for each, passages, references in batch
     ]
 
 
-def _with_ids(documents: Sequence[Checked]) -> tuple[Checked, ...]:
+def _with_ids_and_pages(documents: Sequence[Checked], files: Mapping[str, Document]) -> tuple[Checked, ...]:
     """A passage's id is a hash of both files' names, both spans and both texts.
 
     Folders are part of a name only as far as they tell files apart, so ids also outlast a move of the files.
@@ -80,8 +90,12 @@ def _with_ids(documents: Sequence[Checked]) -> tuple[Checked, ...]:
             match.source_text,
         )
         digest = hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
-        # With a letter first, no spreadsheet takes it for a number.
-        return replace(match, id=f"p{digest[:_ID_DIGITS]}")
+        return replace(
+            match,
+            id=f"p{digest[:_ID_DIGITS]}",  # with a letter first, no spreadsheet takes it for a number
+            page=files[document.path].page_at(match.start),
+            source_page=files[match.source].page_at(match.source_start),
+        )
 
     return tuple(
         replace(

@@ -1,169 +1,175 @@
-"""Documents against sources, or against each other: files to documents to passages to findings."""
+"""Documents against sources, against each other, or both: files to documents to passages to findings."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from retold.checking.assembly import assemble
+from retold.checking.common_text import common_texts
 from retold.checking.findings import Findings, NotChecked
-from retold.checking.inputs import find, read_batch, read_ignored
-from retold.checking.prepared import CommonSpans, Prepared, with_common
+from retold.checking.inputs import find, find_authors, read_batch, read_ignored
+from retold.checking.prepared import Prepared, with_common
+from retold.checking.searching import Search, Searched, class_index, source_documents, source_indexes
 from retold.errors import RetoldError
+from retold.files.archives import unpacked
+from retold.files.authors import without_receipts
+from retold.files.documents import require_ocr
 from retold.files.folders import find_files
-from retold.parallel import CORES, spread
+from retold.parallel import CORES, Progress, reporting_to, spread
 from retold.precedence.direction import ModelOrFile, resolve
 from retold.precedence.model import Model
 from retold.search import model as search_model
-from retold.search.common import find_common
 from retold.search.indexing import Paths, existing, listed
-from retold.search.library import Library
-from retold.search.search import MIN_WORDS, Found, search
+from retold.search.search import MIN_WORDS
 from retold.search.store import FILES, opened
 from retold.search.update import index_texts, update
 
 LOWEST_MIN_WORDS = 5
 """Shorter runs of words are shared by any two texts."""
 
+_ONE_AUTHOR = "there are only its author's own files to compare it with"
 _HEAVY_BYTES = 500_000  # of documents; for less, starting other processes costs more than it saves
 
 
-class _Models(NamedTuple):
-    search: search_model.Model
-    direction: Model
+class _Settings(NamedTuple):
+    min_words: int
+    count_common: bool
+    search_model: search_model.Model
+    direction_model: Model
 
 
 def check(
     documents: Paths,
     *,
     sources: Paths | None = None,
-    index: str | os.PathLike[str] | None = None,
+    index: Paths | None = None,
+    as_class: bool = False,
+    authors: Literal["folders"] | None = None,
     ignore: Paths = (),
+    ocr: bool = False,
     min_words: int = MIN_WORDS,
     count_common: bool = False,
     model: search_model.ModelOrFile = None,
     direction_model: ModelOrFile = None,
+    progress: Progress | None = None,
 ) -> Findings:
-    """The passages that each document shares with `sources`, with those in a stored `index`, or else with the others.
+    """The passages that each document shares with `sources`, and with those in one stored `index` or several.
 
-    Folders are walked. A file that cannot be read, or that an earlier check wrote, is listed in `not_checked`, and
-    the rest finish. Text that the `ignore` files hold, such as an assignment's prompt, counts on neither side of
-    a share. Nor does text that much of the batch has, unless `count_common` is set. No passage with fewer than
-    `min_words` matched words is reported. `model` and `direction_model` replace the package's models.
+    The documents are also compared with each other if `as_class` is set, if neither sources nor an index is given,
+    or if they have authors. A download from Moodle, Canvas or Blackboard names these, and `authors="folders"` takes
+    each folder for one. An author's own files never match each other.
+
+    Folders and ZIP archives are walked. A file that cannot be read, or that an earlier check wrote, is listed in
+    `not_checked`, and the rest finish. With `ocr`, scanned pages are read too.
+
+    Text that the `ignore` files hold, such as an assignment's prompt, counts on neither side of a share. Nor does
+    text that much of the batch has, unless `count_common` is set. No passage with fewer than `min_words` matched
+    words is reported. `model` and `direction_model` replace the package's models.
+
+    `progress` is called with a stage's name, how many of its items are done, and how many it has. An exception
+    that it raises cancels the check.
     """
-    if sources is not None and index is not None:
-        raise RetoldError("give sources or an index, not both")
     if not isinstance(min_words, Integral) or min_words < LOWEST_MIN_WORDS:
         raise RetoldError(
             f"the shortest match must be a whole number of words, {LOWEST_MIN_WORDS} or more, not {min_words!r}"
         )
-    models = _Models(search_model.resolve(model), resolve(direction_model))
-    mutual = sources is None and index is None
+    if authors not in (None, "folders"):
+        raise RetoldError(f"authors can be told by 'folders', not by {authors!r}")
+    if ocr:
+        require_ocr()
+    settings = _Settings(int(min_words), count_common, search_model.resolve(model), resolve(direction_model))
+    given, stored = listed(documents), _stored_indexes(index)
     ignore_files = find_files(existing(ignore))
-    ignored = read_ignored(ignore_files)
-    index_files = [Path(index, name) for name in FILES] if index is not None else []
-    files, skipped = find(listed(documents), "document", [*ignore_files, *index_files])
-    if not files:
-        raise RetoldError(f"{', '.join(map(str, listed(documents)))}: no documents to check")
-    if mutual and len(files) == 1:
-        raise RetoldError(f"{files[0]}: nothing to compare it with; give sources, an index or more documents")
-    source_files, skipped_sources = find([] if sources is None else existing(sources), "source", ignore_files)
+    ignored = read_ignored(ignore_files, ocr)
+    paths, skipped = find(
+        given, "document", [*ignore_files, *(each / name for each in stored for name in FILES)]
+    )
+    source_paths, skipped_sources = find([] if sources is None else existing(sources), "source", ignore_files)
+    has_sources = sources is not None or index is not None
 
-    heavy = sum(path.stat().st_size for path in files if path.is_file()) > _HEAVY_BYTES
-    workers = CORES if heavy else 1
-    batch, unread = read_batch(files, ignored, workers)
-    with ExitStack() as stack:
-        if index is None:
-            index = stack.enter_context(TemporaryDirectory(prefix="retold-"))
-            if mutual:
-                index_texts(Path(index), {each.path: each.document.text for each in batch})
-            else:
-                update(Path(index), source_files)
-        findings = _compare(batch, Path(index), mutual, int(min_words), count_common, models, workers)
+    with reporting_to(progress), ExitStack() as stack:
+        with unpacked(paths) as files:
+            files = without_receipts(files)
+            if not files:
+                raise RetoldError(f"{', '.join(map(str, given))}: no documents to check")
+            if not has_sources and len(files) == 1:
+                cause = (
+                    files[0].refusal or "nothing to compare it with; give sources, an index or more documents"
+                )
+                raise RetoldError(f"{files[0].path}: {cause}")
+            known = find_authors(files, given, authors == "folders")
+            workers = CORES if sum(file.status()[1] for file in files) > _HEAVY_BYTES else 1
+            batch, unread = read_batch(files, known, ignored, ocr, workers)
+
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="retold-")))
+        as_class = as_class or bool(known) or not has_sources
+        if sources is not None:
+            update(scratch / "sources", source_paths, ocr=ocr)
+        indexes = source_indexes([scratch / "sources"] * (sources is not None) + stored, batch, as_class)
+        count = _count_sources(indexes) if has_sources else None
+        if as_class:
+            index_texts(scratch / "class", {each.path: each.document.text for each in batch})
+            indexes.append(class_index(scratch / "class", batch))
+        findings = _compare(batch, indexes, count, settings, workers)
     return replace(findings, not_checked=(*unread, *skipped, *findings.not_checked, *skipped_sources))
+
+
+def _stored_indexes(index: Paths | None) -> list[Path]:
+    """Each once. One that cannot be opened is refused now, and not after the documents are read."""
+    folders = list({os.path.realpath(each): each for each in listed(index or ())}.values())
+    for folder in folders:
+        with opened(folder):
+            pass
+    return folders
+
+
+def _count_sources(indexes: Sequence[Searched]) -> int:
+    if not any(each.names or each.owners for each in indexes):
+        failures = [f"; {path}: {why}" for each in indexes for path, why in each.failures.items()]
+        raise RetoldError(f"there is no readable source to check against{''.join(failures[:3])}")
+    return sum(len(each.names) for each in indexes)
 
 
 def _compare(
     batch: Sequence[Prepared],
-    folder: Path,
-    mutual: bool,
-    min_words: int,
-    count_common: bool,
-    models: _Models,
+    indexes: Sequence[Searched],
+    sources: int | None,
+    settings: _Settings,
     workers: int,
 ) -> Findings:
-    """Search the index in `folder` for each document. If `mutual`, it holds the documents themselves."""
-    with opened(folder) as index:
-        indexed, failures = [entry.path for entry in index.entries], {} if mutual else index.failures
-    if not indexed and not mutual:
-        why = "".join(f"; {path}: {why}" for path, why in list(failures.items())[:3])
-        raise RetoldError(f"there is no readable source to check against{why}")
-    names = {os.path.realpath(each.path): each.path for each in batch}
-    aliases = {path: names[real] for path in indexed if (real := os.path.realpath(path)) in names}
-    peers = set(aliases.values())
-    alone = peers if len(peers) == 1 and len(aliases) == len(indexed) else set()
-    batch = [each for each in batch if each.path not in alone]
+    names = {name for each in indexes for name in each.names.values()}
+    peers = {each.path for each in batch if each.path in names}
+    owners = {each.owner for each in batch if each.path in peers}
+    alone = [each for each in batch if each.owner in owners] if len(owners) == 1 and names == peers else []
+    if alone:
+        batch, peers = [each for each in batch if each.owner not in owners], set()
 
-    common = [] if count_common else _common_texts(batch)
+    common = [] if settings.count_common else common_texts(batch)
     batch = with_common(batch, common)
-    found = spread(_Search(folder, aliases, mutual, min_words, models.search), batch, "Searching", workers)
+    found = spread(Search(indexes, settings.min_words, settings.search_model), batch, "Searching", workers)
+    passages = {each.path: own for each, own in zip(batch, found, strict=True)}
+    matched = {each.source for own in passages.values() for each in own} - passages.keys()
     findings = assemble(
         batch,
-        {each.path: passages for each, passages in zip(batch, found, strict=True)},
+        passages,
         common,
-        sources=None if mutual else len(indexed),
+        sources=sources,
+        matched_sources=source_documents(indexes, matched),
         peers=peers,
-        min_words=min_words,
-        direction_model=models.direction,
+        min_words=settings.min_words,
+        direction_model=settings.direction_model,
         workers=workers,
     )
+    lonely = "there is no other readable file to compare it with" if len(alone) == 1 else _ONE_AUTHOR
+    failures = {path: why for each in indexes for path, why in each.failures.items()}
     not_checked = (
-        *(NotChecked(path, "there is no other readable file to compare it with") for path in alone),
+        *(NotChecked(each.path, lonely, author=each.author) for each in alone),
         *(NotChecked(path, why, "source") for path, why in failures.items()),
     )
-    return replace(findings, not_checked=not_checked, source_texts=_source_texts(findings, folder))
-
-
-def _common_texts(batch: Sequence[Prepared]) -> CommonSpans:
-    texts = find_common([each.words for each in batch])
-    return [[(batch[number].path, start, end) for number, start, end in holders] for holders in texts]
-
-
-@dataclass(frozen=True)
-class _Search:
-    """From documents to the passages of each. Other processes get a copy, and open the index for themselves."""
-
-    folder: Path
-    aliases: dict[str, str]
-    """From a path in the index to the document's path, for each source that is one of the documents."""
-    mutual: bool
-    min_words: int
-    model: search_model.Model
-
-    def __call__(self, batch: Iterable[Prepared]) -> list[list[Found]]:
-        passages, itself = [], defaultdict(set)
-        with opened(self.folder) as index:
-            library = Library(index)
-            for number, path in enumerate(library.paths):
-                if path in self.aliases:
-                    itself[self.aliases[path]].add(number)
-            for each in batch:
-                left_out = each.left_out(self.mutual)
-                found = search(each.reading, library, self.model, itself[each.path], left_out, self.min_words)
-                passages.append(
-                    [one._replace(source=self.aliases.get(one.source, one.source)) for one in found]
-                )
-        return passages
-
-
-def _source_texts(findings: Findings, folder: Path) -> dict[str, str]:
-    """As the index has them, which is what the offsets refer to even if the files have changed since."""
-    wanted = {match.source for each in findings.documents for match in each.passages}
-    wanted -= {each.path for each in findings.documents}
-    with opened(folder) as index:
-        return {entry.path: index.text(entry) for entry in index.entries if entry.path in wanted}
+    warnings = {path: own for each in indexes for path, own in each.warnings.items() if path not in passages}
+    return replace(findings, not_checked=not_checked, source_warnings=warnings)

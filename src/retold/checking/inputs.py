@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -10,12 +11,13 @@ from retold.checking.findings import NotChecked
 from retold.checking.ignoring import IGNORED_RUN, IgnoredText
 from retold.checking.prepared import Prepared, prepare
 from retold.errors import RetoldError
-from retold.files.documents import Document, read_document
+from retold.files.archives import File
+from retold.files.authors import authors_by_folder, authors_in_downloads
+from retold.files.documents import Document
 from retold.files.earlier import EARLIER, find_inputs
 from retold.parallel import spread
 
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]")
+_UNSPACED = re.compile("[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Lao, Burmese and Khmer
 
 
 def find(
@@ -30,37 +32,43 @@ def find(
     return wanted, [NotChecked(str(path), EARLIER, role) for path in earlier]
 
 
-def read_ignored(files: Sequence[Path]) -> IgnoredText:
-    ignored = IgnoredText(map(read_document, files))
+def read_ignored(files: Sequence[Path], ocr: bool) -> IgnoredText:
+    ignored = IgnoredText(Document.read(path, ocr=ocr).text for path in files)
     if files and not ignored:
         raise RetoldError(f"{files[0]}: has too few words to ignore; it takes a run of {IGNORED_RUN}")
     return ignored
 
 
+def find_authors(files: Sequence[File], given: Sequence[Path], by_folder: bool) -> dict[str, str]:
+    """By path, for the files that have a known author. A download's own names come before folders."""
+    paths = [file.path for file in files]
+    authors = (authors_by_folder(paths, given) if by_folder else {}) | authors_in_downloads(paths)
+    if by_folder and not authors and not any(file.refusal for file in files):
+        raise RetoldError(f"{given[0]}: has no folder for each author; give the folder that holds theirs")
+    return authors
+
+
 def read_batch(
-    files: Sequence[Path], ignored: IgnoredText, workers: int
+    files: Sequence[File], authors: Mapping[str, str], ignored: IgnoredText, ocr: bool, workers: int
 ) -> tuple[list[Prepared], list[NotChecked]]:
     """The documents that can be checked, and why each of the others cannot."""
     batch, failed = [], []
-    for document in spread(_read, files, "Reading", workers):
-        if isinstance(document, NotChecked):
-            failed.append(document)
-        elif len((prepared := prepare(document, ignored)).words):
+    for file, document in zip(files, spread(partial(_read, ocr), files, "Reading", workers), strict=True):
+        author = authors.get(file.path)
+        if isinstance(document, str):
+            failed.append(NotChecked(file.path, document, author=author))
+        elif 3 * len(_UNSPACED.findall(document.text)) > len(document.text):
+            failed.append(
+                NotChecked(
+                    file.path, "written without spaces between words, which matching needs", author=author
+                )
+            )
+        elif len((prepared := prepare(document, ignored, author)).words):
             batch.append(prepared)
         else:
-            failed.append(NotChecked(document.path, "has no words"))
+            failed.append(NotChecked(file.path, "has no words", author=author))
     return batch, failed
 
 
-def _read(files: Iterable[Path]) -> list[Document | NotChecked]:
-    return [_read_one(path) for path in files]
-
-
-def _read_one(path: Path) -> Document | NotChecked:
-    try:
-        document = Document.read(path)
-    except RetoldError as error:
-        return NotChecked(str(path), str(error).removeprefix(f"{path}: "))
-    if 3 * len(_UNSPACED.findall(document.text)) > len(document.text):
-        return NotChecked(str(path), "written without spaces between words, which matching needs")
-    return document
+def _read(ocr: bool, files: Iterable[File]) -> list[Document | str]:
+    return [file.read(ocr) for file in files]

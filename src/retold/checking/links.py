@@ -19,7 +19,7 @@ from retold.text.words import words
 GROUP_WORDS = 40
 """Two documents join a group if each has so many counted words from the other, or half of the shorter one's words."""
 
-HELD_ELSEWHERE = "a source or a third document has the same text, so both may have taken it from there"
+HELD_ELSEWHERE = "a source or a third author has the same text, so both may have taken it from there"
 
 # A third file rules out a verdict if it has so many of a pair's words, or this share of them.
 _ELSEWHERE_WORDS, _ELSEWHERE_SHARE = 40, 0.25
@@ -54,7 +54,7 @@ def pairs_of(accounts: Sequence[Account], min_words: int) -> list[Pair]:
 def links_of(
     pairs: Sequence[Pair], documents: Mapping[str, Checked], model: Model, workers: int
 ) -> list[Link]:
-    """The pairs with their directions. Two `documents` get no verdict if a third file has their text too."""
+    """The pairs with their directions. Two `documents` get none if a source or a third author has their text too."""
     undecided = Direction(0.5, obstacle=HELD_ELSEWHERE)
     links = [Link(pair.first.path, pair.second, _words(pair), undecided) for pair in pairs]
     asked = [
@@ -75,7 +75,8 @@ def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[s
     joined = [
         (pair.first.path, pair.second)
         for pair in pairs
-        if min(side.counted for side in pair.sides)
+        if pair.second in sizes
+        and min(side.counted for side in pair.sides)
         >= min(GROUP_WORDS, pair.first.words / 2, sizes[pair.second] / 2)
     ]
     number = {path: place for place, path in enumerate(sorted({path for pair in joined for path in pair}))}

@@ -24,10 +24,16 @@ class Prepared:
     """For each word, whether an `--ignore` file has it."""
     common: Flags
     """For each word, whether it is in text that much of the batch has."""
+    author: str | None = None
 
     @property
     def path(self) -> str:
         return self.document.path
+
+    @property
+    def owner(self) -> str:
+        """The same for an author's files, and for no others."""
+        return self.path if self.author is None else f"\0{self.author}"
 
     @property
     def plain(self) -> str:
@@ -37,18 +43,18 @@ class Prepared:
     def words(self) -> Words:
         return self.reading.words
 
-    def left_out(self, mutual: bool) -> Flags:
+    def left_out(self, against_peer: bool) -> Flags:
         """The words that may match nothing.
 
-        Common text is among them only if the documents are compared with each other (`mutual`): what a given
-        source has is put down to that source.
+        Common text is among them only against another document of the batch: what a given source has is put down
+        to that source.
         """
-        return self.ignored | self.common if mutual else self.ignored
+        return self.ignored | self.common if against_peer else self.ignored
 
 
-def prepare(document: Document, ignored: IgnoredText) -> Prepared:
+def prepare(document: Document, ignored: IgnoredText, author: str | None = None) -> Prepared:
     reading = read_undisguised(document.text)
-    return Prepared(document, reading, ignored.flags(reading.words), flagged(reading.words, ()))
+    return Prepared(document, reading, ignored.flags(reading.words), flagged(reading.words, ()), author)
 
 
 def with_common(batch: Sequence[Prepared], common: CommonSpans) -> list[Prepared]:

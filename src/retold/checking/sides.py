@@ -88,7 +88,6 @@ def both_sides(
     batch: Sequence[Prepared],
     passages: Mapping[str, Sequence[Found]],
     peers: Collection[str],
-    mutual: bool,
     min_words: int,
 ) -> dict[str, list[Found]]:
     """Each document's passages in order, with every pair of `peers` seen from both sides.
@@ -97,13 +96,14 @@ def both_sides(
     `min_words` matched words, or if ignored and common text leave a peer's side of it with fewer.
     """
     prepared = {each.path: each for each in batch}
-    left_out = {each.path: each.left_out(mutual) for each in batch}
+    left_out = {each.path: each.left_out(each.path in peers) for each in batch}
     kept: dict[str, list[Found]] = {path: [] for path in prepared}
     spans: dict[tuple[str, str], list[Span]] = defaultdict(list)
     between_peers = []
     for path, ours in prepared.items():
         for each in passages.get(path, ()):
-            if len(matched_words(ours.words, left_out[path], each)) < min_words:
+            unwanted = left_out[path] if each.source in peers else ours.ignored
+            if len(matched_words(ours.words, unwanted, each)) < min_words:
                 continue
             start, end = each.passage.source_start, each.passage.source_end
             theirs = prepared[each.source] if path in peers and each.source in peers else None

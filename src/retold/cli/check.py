@@ -3,24 +3,27 @@ from contextlib import chdir, nullcontext
 from pathlib import Path
 from typing import Any
 
-from retold.cli.common import FAILED, Commands, complain, show
+from retold.cli.common import FAILED, OCR_HELP, Commands, complain, show
 from retold.errors import RetoldError
 
 EXAMPLE = Path(__file__).parents[1] / "examples"
 
 _DESCRIPTION = """\
-Find the passages that documents share with sources or, if you give no sources, with each other.
-Reads plain text, Markdown, HTML, DOCX, ODT and PDF. Nothing leaves this machine.
+Find the passages that documents share with sources, with each other, or both. Give it files,
+folders or ZIP archives, such as a download from Moodle, Canvas or Blackboard. Nothing leaves
+this machine.
 
-The share of reused words does not count quotations or the reference list. Ignored text, and text
-that much of the batch has, count on neither side of it. A match is evidence to read, not a finding
-of misconduct. Translated reuse is not detected.
+The share of reused words does not count cited quotations or the reference list. Ignored text, and
+text that much of the batch has, count on neither side of it. A match is evidence to read, not a
+finding of misconduct. Translated reuse is not detected.
 
 The exit status is 0 if every file was checked, whatever was found. A file that cannot be read is
 listed as not checked, the others finish, and the status is 1."""
 _EXAMPLES = """\
 examples:
   retold check --example --html report.html             try it on documents that come with Retold
+  retold check download.zip --sources readings --index last-year
+                                                        a class against all of those, and each other
   retold check essay.docx --sources library             one essay against a folder of sources
   retold check essays --index idx --html report.html    a folder against what `retold index` stored
   retold check essays --ignore prompt.txt --csv a.csv   a class's essays against each other
@@ -33,7 +36,17 @@ _OUTPUTS = {
     "--text": ("DIR", "the extracted text that offsets index"),
     "--save": ("FILE", "the whole findings with their texts, for --load"),
 }
-_SETTINGS = ("ignore", "min_words", "count_common", "direction_model")
+_SETTINGS = (
+    "sources",
+    "index",
+    "as_class",
+    "authors",
+    "ocr",
+    "ignore",
+    "min_words",
+    "count_common",
+    "direction_model",
+)
 
 
 def add(commands: Commands) -> None:
@@ -44,20 +57,34 @@ def add(commands: Commands) -> None:
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("documents", metavar="DOC", type=Path, nargs="*", help="a file, or a folder of them")
-    against = parser.add_mutually_exclusive_group()
-    against.add_argument(
-        "--sources",
-        metavar="DIR",
-        type=Path,
-        action="append",
-        help="a folder of sources, or one; may be repeated",
+    parser.add_argument(
+        "documents", metavar="DOC", type=Path, nargs="*", help="a file, or a folder or ZIP archive of them"
     )
-    against.add_argument("--index", metavar="DIR", type=Path, help="sources stored by `retold index`")
-    against.add_argument(
+    for option, purpose in (
+        ("--sources", "a source, or a folder or ZIP archive of them"),
+        ("--index", "sources stored by `retold index`"),
+    ):
+        parser.add_argument(
+            option, metavar="DIR", type=Path, action="append", help=f"{purpose}; may be repeated"
+        )
+    parser.add_argument(
+        "--class",
+        dest="as_class",
+        action="store_const",
+        const=True,
+        help="compare the documents with each other too; a download, --authors or giving no sources implies it",
+    )
+    parser.add_argument(
+        "--authors",
+        choices=["folders"],
+        help="each folder holds one author's files, which never match each other",
+    )
+    parser.add_argument("--ocr", action="store_const", const=True, help=OCR_HELP)
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument(
         "--example", action="store_true", help="check three short essays that come with Retold"
     )
-    against.add_argument(
+    instead.add_argument(
         "--load", metavar="FILE", type=Path, help="check nothing, and write outputs from what --save wrote"
     )
     parser.add_argument(
@@ -86,7 +113,7 @@ def add(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.example and (options.documents or options.ignore):
+    if options.example and (options.documents or options.ignore or options.sources or options.index):
         raise RetoldError("--example brings its own documents, and takes no others")
     if options.load and (options.documents or _settings(options)):
         raise RetoldError(
@@ -129,12 +156,7 @@ def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:
         *filter(None, [options.load, options.direction_model]),
     ]
     check_outputs(outputs, [*named, *(options.sources or ())], named)
-    if options.load:
-        findings = load_findings(options.load)
-    else:
-        findings = check(
-            options.documents, sources=options.sources, index=options.index, **_settings(options)
-        )
+    findings = load_findings(options.load) if options.load else check(options.documents, **_settings(options))
     findings = without_replaced(findings, outputs)
     errors = write_outputs(findings, outputs)
     show(summary(findings) + "\n" * bool(outputs))

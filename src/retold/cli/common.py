@@ -8,6 +8,7 @@ from typing import TypeAlias
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 FAILED = 1
+OCR_HELP = "read scanned pages too; slow, and needs the extra 'ocr'"
 
 
 def complain(message: str) -> None:

@@ -23,12 +23,13 @@ HTML_OPENING = (
 )
 
 _OPENINGS = {
+    "decisions": re.escape(f'{{\n  "generator": "{GENERATOR}",\n  "kind": "decisions"'),
     "json": re.escape(f'{{\n  "generator": "{GENERATOR}"'),
     "save": re.escape(f'{{"generator":"{GENERATOR}","kind":"findings"'),
     "csv": "\ufeffpath,status,cause,reused_share,words,reused_words,",
     "html": re.escape(HTML_OPENING),
     "pan_xml": r"<\?xml version='1\.0' encoding='UTF-8'\?>\n<document reference="
-    r'"[^"]*"(?: />|>\s*<feature name="(?:detected-plagiarism|not-checked)")',
+    r'"[^"]*"(?: />|>\s*<feature name="(?:detected-plagiarism|not-checked|warning)")',
 }
 _OPENING = re.compile("|".join(f"(?P<{kind}>{opening})" for kind, opening in _OPENINGS.items()).encode())
 _OPENING_BYTES = 4096

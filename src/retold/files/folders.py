@@ -38,6 +38,15 @@ def short_names(paths: Sequence[str]) -> dict[str, str]:
     return names
 
 
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def is_package(name: str) -> bool:
+    """Whether a folder of this name is one document, as Apple's Pages saves some."""
+    return name.lower().endswith(".pages")
+
+
 def _walk(top: Path, seen: set[str]) -> Iterator[Path]:
     waiting = [top]
     while waiting:
@@ -45,6 +54,9 @@ def _walk(top: Path, seen: set[str]) -> Iterator[Path]:
         if (real := os.path.realpath(path)) in seen:
             continue
         seen.add(real)
+        if is_package(path.name):
+            yield path
+            continue
         try:
             with os.scandir(path) as entries:
                 names = [entry.name for entry in entries if _is_wanted(entry)]
@@ -56,7 +68,7 @@ def _walk(top: Path, seen: set[str]) -> Iterator[Path]:
 
 def _is_wanted(entry: os.DirEntry[str]) -> bool:
     """Neither a hidden or temporary file, nor a pipe, socket or device."""
-    if _CLUTTER.fullmatch(entry.name):
+    if is_clutter(entry.name):
         return False
     try:
         return entry.is_file() or entry.is_dir() or not Path(entry).exists()

@@ -18,7 +18,7 @@ _COLUMNS = [
     *("disguised_words", "group", "start", "end", "passage_words", "wording", "score"),
     *("source", "source_start", "source_end", "original", "excerpt"),
     *("passage_id", "all_words", "common_words", "common_text"),
-    *("quoted_words", "cited_words"),
+    *("quoted_words", "cited_words", "author", "warnings", "credit", "page", "source_page"),
 ]
 # Without a byte order mark, Excel does not take the file for UTF-8.
 _HEADER = "\ufeff" + ",".join(_COLUMNS)
@@ -30,7 +30,7 @@ Row = dict[str, str | float]
 
 
 def write_csv(findings: Findings, path: Place) -> None:
-    """Write a row for each passage, and one for each file that has none or was not checked."""
+    """Write a row for each passage, and one for each file that has none, was not checked or has warnings."""
     table = io.StringIO()
     writer = csv.DictWriter(table, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     for row in _rows(findings):
@@ -62,6 +62,8 @@ def _rows(findings: Findings) -> Iterator[Row]:
             "group": groups.get(document.path, ""),
             "all_words": document.all_words,
             "common_text": " | ".join(common[document.path]),
+            "author": document.author or "",
+            "warnings": " | ".join(document.warnings),
         }
         if not document.passages:
             yield totals
@@ -78,7 +80,12 @@ def _rows(findings: Findings) -> Iterator[Row]:
                 "original": originals.get(frozenset((document.path, match.source))) or "undecided",
                 "excerpt": excerpt(matched_text(document.text, match)),
                 "passage_id": match.id,
+                "credit": match.credit,
+                "page": match.page or "",
+                "source_page": match.source_page or "",
             }
     for each in findings.not_checked:
         status = "source not checked" if each.role == "source" else "not checked"
-        yield {"path": each.path, "status": status, "cause": each.cause}
+        yield {"path": each.path, "status": status, "cause": each.cause, "author": each.author or ""}
+    for path, warnings in findings.source_warnings.items():
+        yield {"path": path, "status": "source read in part", "warnings": " | ".join(warnings)}

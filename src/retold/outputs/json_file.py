@@ -26,31 +26,40 @@ def dump(fields: dict[str, Any]) -> str:
 def _fields(findings: Findings) -> dict[str, Any]:
     unread: list[dict[str, Any]] = [
         {"path": each.path, "reused_share": None, "passages": [], "not_checked": each.cause}
+        | {"author": each.author, "warnings": []}
         for each in findings.not_checked
         if each.role == "document"
     ]
     return {
         "sources_searched": findings.sources,
+        "compared_with_each_other": findings.each_other,
         "documents": [*map(_document, findings.documents), *unread],
         "sources_not_checked": [
             {"path": each.path, "not_checked": each.cause}
             for each in findings.not_checked
             if each.role == "source"
         ],
+        "source_warnings": [
+            {"path": path, "warnings": list(warnings)} for path, warnings in findings.source_warnings.items()
+        ],
         "groups": [list(group) for group in findings.groups],
         "pairs": [_pair(link) for link in findings.links],
         "common": [asdict(each) for each in findings.common],
+        "decisions": [asdict(each) for each in findings.decisions],
     }
 
 
 def _document(document: Checked) -> dict[str, Any]:
     return {
         "path": document.path,
+        "author": document.author,
         "reused_share": document.reused_share,
+        "warnings": list(document.warnings),
         "words": document.words,
         "reused_words": document.reused_words,
         "all_words": document.all_words,
         "marked_words": {kind: document.marked_words.get(kind, 0) for kind in KINDS},
+        "credit_words": document.credit_words,
         "passages": [_passage(match) for match in document.passages],
         "left_out": [vars(each) for each in document.left_out],
         "disguises": [{"start": start, "end": end} for start, end in document.disguises],

@@ -30,11 +30,27 @@ def write_pan_xml(findings: Findings, folder: Place) -> None:
             for match in document.passages
         ]
         write_annotation(targets[document.path], name, cases)
+        matched = dict.fromkeys(match.source for match in document.passages)
+        warnings = [{"text": printable(each)} for each in document.warnings] + [
+            {"source_reference": references[path], "text": printable(each)}
+            for path in matched
+            for each in findings.source_warnings.get(path, ())
+        ]
+        if warnings:
+            _add_warnings(targets[document.path], warnings)
     for each in findings.not_checked:
         root = ElementTree.Element("document", reference=references[each.path])
         cause = f"not checked: {printable(each.cause)}"
         ElementTree.SubElement(root, "feature", name="not-checked", role=each.role, cause=cause)
         write_file(targets[each.path], ElementTree.tostring(root, "UTF-8", xml_declaration=True))
+
+
+def _add_warnings(path: Path, warnings: Iterable[dict[str, str]]) -> None:
+    root = ElementTree.parse(path).getroot()
+    for fields in warnings:
+        ElementTree.SubElement(root, "feature", {"name": "warning", **fields})
+    ElementTree.indent(root)
+    write_file(path, ElementTree.tostring(root, "UTF-8", xml_declaration=True))
 
 
 def _references(named: Iterable[str]) -> dict[str, str]:

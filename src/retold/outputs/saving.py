@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from retold.checking.findings import Findings
+from retold.files.archives import is_archive
 from retold.files.earlier import EARLIER
 from retold.files.writing import Place, protect, write_file
 
@@ -22,10 +23,16 @@ def paths(findings: Findings) -> list[str]:
 
 
 def inputs(findings: Findings) -> list[str]:
-    """The files that no output may replace: all that the findings name, but for earlier outputs."""
+    """The files that no output may replace: all that the findings name and their archives, but for earlier outputs."""
     earlier = {each.path for each in findings.not_checked if each.cause == EARLIER}
     others = [match.source for each in findings.documents for match in each.alternatives]
-    return [path for path in dict.fromkeys(paths(findings) + others) if path not in earlier]
+    named = [
+        path
+        for path in dict.fromkeys([*paths(findings), *others, *findings.source_warnings])
+        if path not in earlier
+    ]
+    members = (PurePath(path) for path in named if ".zip" in path.lower())
+    return named + list({str(each) for path in members for each in path.parents if is_archive(each)})
 
 
 def save(findings: Findings, path: Place, content: str) -> None:

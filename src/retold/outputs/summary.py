@@ -9,6 +9,7 @@ from retold.checking.links import HELD_ELSEWHERE
 from retold.outputs.terms import (
     CAUTION,
     CLOSER,
+    CREDITS,
     KINDS,
     confidence,
     counted,
@@ -20,7 +21,9 @@ from retold.outputs.terms import (
 )
 
 _MOST_SOURCES, _MOST_UNMATCHED, _MOST_PAIRS, _MOST_HOLDERS = 5, 20, 30, 10
+_MOST_WARNED = 20
 _WIDTH = 100
+_NOT_AS_CLASS = "The documents were not compared with each other; --class does that too."
 
 
 def summary(findings: Findings) -> str:
@@ -30,24 +33,42 @@ def summary(findings: Findings) -> str:
         for each in findings.not_checked
     ]
     blocks = [
-        [f"{scope(findings)}."],
+        [f"{scope(findings)}.", *[_NOT_AS_CLASS] * (len(findings.documents) > 1 and not findings.each_other)],
         list(_documents(findings)),
         *_common(findings),
         *_groups(findings),
+        list(_dismissed(findings)),
+        list(_source_warnings(findings)),
         unread,
     ]
     paragraphs = ["\n".join(map(printable, lines)) for lines in blocks if lines]
     return "\n\n".join([*paragraphs, fill(CAUTION, _WIDTH)] if findings.documents else paragraphs)
 
 
+def _between_documents(findings: Findings) -> tuple[list[Link], list[Link]]:
+    """The pairs of two documents that were compared with each other, and the other pairs."""
+    paths = {each.path for each in findings.documents if findings.each_other}
+    links = findings.links
+    return [each for each in links if each.second in paths], [
+        each for each in links if each.second not in paths
+    ]
+
+
 def _documents(findings: Findings) -> Iterator[str]:
+    def is_clean(document: Checked) -> bool:
+        return not (document.passages or document.disguises or document.warnings)
+
+    peers, others = _between_documents(findings)
     links = defaultdict(list)
-    for link in findings.links if findings.sources is not None else ():
-        links[link.first].append(link)
-    unmatched = sum(not (each.passages or each.disguises) for each in findings.documents)
-    for document in sorted(findings.documents, key=lambda each: (-each.reused_share, not each.passages)):
-        if document.passages or document.disguises or unmatched <= _MOST_UNMATCHED:
-            yield from _document(document, "shared" if findings.sources is None else "reused")
+    for link in others:
+        links[link.first].append((link.second, link.words))
+    for link in peers if findings.sources is not None else ():  # beside sources, they explain the share
+        links[link.first].append((link.second, link.words))
+        links[link.second].append((link.first, link.words))
+    unmatched = sum(map(is_clean, findings.documents))
+    for document in sorted(findings.documents, key=lambda each: (-each.reused_share, is_clean(each))):
+        if not is_clean(document) or unmatched <= _MOST_UNMATCHED:
+            yield from _document(document, "shared" if findings.each_other else "reused")
             yield from _sources(links[document.path])
     if unmatched > _MOST_UNMATCHED:
         yield f"No passage was found in {counted(unmatched, 'document')}."
@@ -55,10 +76,17 @@ def _documents(findings: Findings) -> Iterator[str]:
 
 def _document(document: Checked, verb: str) -> Iterator[str]:
     reused, marked = document.reused_words, document.marked_words
+    warned = f" (but see {'the warning' if len(document.warnings) == 1 else 'the warnings'})"
     yield (
-        f"{document.path}: {percent(reused, document.words)} {verb}, "
+        f"{document.path}: {percent(reused, document.words)} {verb}{warned * bool(document.warnings)}, "
         f"{reused:,} of {counted(document.words, 'word')}, {counted(len(document.passages), 'passage')}"
     )
+    yield from (f"  warning: {each}" for each in document.warnings)
+    groups = {credit: size for credit, size in document.credit_words.items() if size and credit != "both"}
+    if groups.keys() - {"neither"}:
+        yield "  counted: " + ", ".join(
+            f"{counted(size, 'word')} {CREDITS[each]}" for each, size in groups.items()
+        )
     amounts = {kind: f"{counted(marked[kind], 'word')} {KINDS[kind]}" for kind in KINDS if marked.get(kind)}
     if apart := [amount for kind, amount in amounts.items() if kind in DISCOUNTED]:
         yield f"  not counted: {', '.join(apart)}"
@@ -70,11 +98,27 @@ def _document(document: Checked, verb: str) -> Iterator[str]:
         yield f"  look-alike letters or invisible characters in {counted(len(document.disguises), 'word')}"
 
 
-def _sources(links: Sequence[Link]) -> Iterator[str]:
-    for link in sorted(links, key=lambda each: -each.words)[:_MOST_SOURCES]:
-        yield f"  {counted(link.words, 'word')} in common with {link.second}"
+def _sources(links: Sequence[tuple[str, int]]) -> Iterator[str]:
+    for path, words in sorted(links, key=lambda each: -each[1])[:_MOST_SOURCES]:
+        yield f"  {counted(words, 'word')} in common with {path}"
     if len(links) > _MOST_SOURCES:
         yield f"  and with {counted(len(links) - _MOST_SOURCES, 'more source')}"
+
+
+def _dismissed(findings: Findings) -> Iterator[str]:
+    if findings.decisions:
+        yield "Dismissed by a reviewer, and not counted above:"
+    for each in findings.decisions:
+        yield f"  {each.about or f'A {each.kind}'}" + f": {each.note}" * bool(each.note)
+
+
+def _source_warnings(findings: Findings) -> Iterator[str]:
+    """Those of the sources that have a passage first."""
+    paths = sorted(findings.source_warnings, key=lambda path: path not in findings.source_texts)
+    for path in paths[:_MOST_WARNED]:
+        yield from (f"{path} (a source): warning: {each}" for each in findings.source_warnings[path])
+    if len(paths) > _MOST_WARNED:
+        yield f"There are warnings for {counted(len(paths) - _MOST_WARNED, 'more source')}, which --json lists."
 
 
 def _common(findings: Findings) -> Iterator[list[str]]:
@@ -91,7 +135,7 @@ def _common(findings: Findings) -> Iterator[list[str]]:
 def _groups(findings: Findings) -> Iterator[list[str]]:
     homes = {path: number for number, group in enumerate(findings.groups) for path in group}
     pairs = defaultdict(list)
-    for link in findings.links if findings.sources is None else ():
+    for link in _between_documents(findings)[0]:
         home = homes.get(link.first)
         pairs[home if home == homes.get(link.second) else None].append(link)
     for number, group in enumerate(findings.groups):
@@ -106,7 +150,7 @@ def _pairs(links: Sequence[Link]) -> Iterator[str]:
         closer = original(link)
         verdict = f"{closer}{CLOSER} ({confidence(link):.3f})" if closer else "direction undecided"
         if link.direction.reason == HELD_ELSEWHERE:
-            verdict += ", as another file has the same text"
+            verdict += ", as a source or a third author has the same text"
         yield f"  {link.first} and {link.second}, {counted(link.words, 'word')}: {verdict}"
     if len(links) > _MOST_PAIRS:
         yield f"  and {counted(len(links) - _MOST_PAIRS, 'more pair')}, which --html and --json list"

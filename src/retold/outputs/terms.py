@@ -75,7 +75,9 @@ def scope(findings: Findings) -> str:
     against = "each other"
     if findings.sources is not None:
         against = counted(findings.sources, "source") + " and with each other" * findings.each_other
-    return f"{counted(len(findings.documents), 'document')} compared with {against}"
+    authors = {each.author for each in findings.documents if each.author is not None}
+    by = f" by {counted(len(authors), 'author')}" if authors else ""
+    return f"{counted(len(findings.documents), 'document')}{by} compared with {against}"
 
 
 def original(link: Link) -> str | None:

@@ -40,8 +40,12 @@ def write_texts(findings: Findings, folder: Place) -> None:
 def _texts(findings: Findings) -> Iterator[tuple[Entry, str | None]]:
     """Each file's entry in the list, and its text unless it was not checked."""
     for document in findings.documents:
-        yield {"path": document.path, "role": "document"}, document.text
+        yield {"path": document.path, "role": "document"} | _warned(document.warnings), document.text
     for each in findings.not_checked:
         yield {"path": each.path, "role": each.role, "not_checked": each.cause}, None
     for path, text in sorted(findings.source_texts.items()):
-        yield {"path": path, "role": "source"}, text
+        yield {"path": path, "role": "source"} | _warned(findings.source_warnings.get(path, ())), text
+
+
+def _warned(warnings: tuple[str, ...]) -> Entry:
+    return {"warnings": list(warnings)} if warnings else {}

@@ -49,7 +49,7 @@ def check_outputs(outputs: Outputs, given: Sequence[Path], named: Sequence[Path]
         check_output(
             path,
             inputs,
-            replaces=lambda old: by_name or kind_of(old) == kind,
+            replaces=lambda old: kind_of(old) == kind or (by_name and kind_of(old) != "decisions"),
             otherwise=f"exists and is not an earlier --{kind} output",
         )
 
@@ -58,7 +58,7 @@ def check_outputs(outputs: Outputs, given: Sequence[Path], named: Sequence[Path]
             check_output_folder(
                 path,
                 inputs,
-                replaces=lambda old: kind_of(old) is not None,
+                replaces=lambda old: kind_of(old) not in (None, "decisions"),
                 otherwise="holds files that are not outputs of a check",
             )
         elif path.parent.resolve() not in folders or path.parent.exists():

@@ -18,10 +18,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.errors import RetoldError
+from retold.files.documents import Document
 from retold.search.fingerprints import PLACE_BITS, Keys
 
 FORMAT = 2
-"""Format 1 lacks the keys of four words in a row. It is searched as it is, and its next update adds them."""
+"""Format 1 lacks the keys of four words in a row, and the sources' pages and warnings.
+
+It is searched as it is. Its next update adds the keys, and reads the files that it is given again.
+"""
 FILES = ("data.mdb", "lock.mdb")
 TOO_SMALL = (lmdb.MapFullError, lmdb.MapResizedError)
 
@@ -47,6 +51,10 @@ class Entry(NamedTuple):
     def text_key(self) -> bytes:
         return f"text {self.segment} {self.start}".encode()
 
+    @property
+    def pages_key(self) -> bytes:
+        return f"pages {self.segment} {self.start}".encode()
+
 
 class Index:
     """Valid only inside `opened`."""
@@ -67,9 +75,16 @@ class Index:
         """Each one's number of places, those of dropped sources included."""
         self.failures: dict[str, str] = catalogue.get("failures", {})
         """Why each unreadable file is not in the index."""
+        self.warnings: dict[str, list[str]] = catalogue.get("warnings", {})
+        """By path, for each source that was read only in part."""
 
     def text(self, entry: Entry) -> str:
         return str(self._transaction.get(entry.text_key), "utf-8", "surrogatepass")
+
+    def document(self, entry: Entry) -> Document:
+        pages, notes = json.loads(bytes(self._transaction.get(entry.pages_key, b"[[], []]")))
+        warnings = tuple(self.warnings.get(entry.path, ()))
+        return Document(entry.path, self.text(entry), tuple(pages), warnings, tuple(map(tuple, notes)))
 
     def ranges(self, keys: Keys) -> NDArray[np.intp]:
         """By segment: where each key's postings begin, and where they end. Sorted keys are found fastest."""
@@ -102,11 +117,17 @@ class Index:
         rows = np.array([entry[2:] for entry in self.entries], dtype=np.int64).reshape(-1, 3)
         return (rows[:, 1:] + (rows[:, :1] << int(PLACE_BITS))).T
 
-    def put_text(self, entry: Entry, text: bytes) -> None:
-        self._transaction.put(entry.text_key, text)
+    def put_document(self, entry: Entry, document: Document) -> None:
+        self._transaction.put(entry.text_key, document.text.encode("utf-8", "surrogatepass"))
+        if document.pages:  # with the footnotes, as each belongs to the page of its mark
+            self._transaction.put(entry.pages_key, json.dumps([document.pages, document.notes]).encode())
+        if document.warnings:
+            self.warnings[entry.path] = list(document.warnings)
 
-    def drop_text(self, entry: Entry) -> None:
+    def drop_document(self, entry: Entry) -> None:
         self._transaction.delete(entry.text_key)
+        self._transaction.delete(entry.pages_key)
+        self.warnings.pop(entry.path, None)
 
     def put_segment(self, segment: int, postings: Keys, places: int) -> None:
         self._transaction.put(_postings_key(segment), postings.astype("<u8", copy=False).data)
@@ -121,6 +142,7 @@ class Index:
             "entries": self.entries,
             "segments": list(self.segments.items()),
             "failures": self.failures,
+            "warnings": self.warnings,
         }
         self._transaction.put(_CATALOGUE, json.dumps({"format": FORMAT} | catalogue).encode())
 

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from retold.errors import RetoldError
-from retold.files.documents import read_document
+from retold.files.archives import File, unpacked
+from retold.files.authors import without_receipts
+from retold.files.documents import Document
 from retold.parallel import CORES, spread
 from retold.search.fingerprints import BLOCK, Keys, postings
 from retold.search.store import FORMAT, TOO_SMALL, Entry, Index, opened
@@ -18,6 +20,7 @@ from retold.text.disguise import undisguise
 SEGMENT_PLACES = 1 << 22
 _MOST_SMALL_SEGMENTS = 8
 _HEAVY_BYTES = 4_000_000
+_WITH_OCR = " ocr"  # ends the stamp of a file whose pictures of text were read too
 _BYTES_PER_CHARACTER, _PAGE = 16, 1 << 14  # the most that a character and a source take
 
 
@@ -31,36 +34,54 @@ class Changes:
     unchanged: int
     failures: dict[str, str]
     """Why each unreadable file is not in the index."""
+    warnings: dict[str, list[str]]
+    """By path, for each source in the index that was read only in part."""
 
 
 class _Source(NamedTuple):
-    text: bytes
+    document: Document
     places: int
     postings: Keys
 
 
-def update(folder: Path, files: Sequence[Path], owns: Callable[[str], bool] = lambda _: True) -> Changes:
-    """Of the indexed sources that `owns` accepts, only `files` remain. Others stay as they are."""
-    stats = {str(path): _stamp(path) for path in files}
-    room = 6 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
-    while True:
-        try:
-            return _update(folder, stats, owns, room)
-        except TOO_SMALL:  # compressed files held more text, or another writer came first
-            room *= 8
+def update(
+    folder: Path, paths: Sequence[Path], owns: Callable[[str], bool] = lambda _: True, ocr: bool = False
+) -> Changes:
+    """Of the indexed sources that `owns` accepts, only these files and archives' members remain. Others stay."""
+    with unpacked(paths) as found:
+        files = {file.path: file for file in without_receipts(found)}
+        stats = {path: file.status() for path, file in files.items()}
+        room = 6 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
+        while True:
+            try:
+                return _update(folder, files, stats, owns, ocr, room)
+            except TOO_SMALL:  # compressed files held more text, or another writer came first
+                room *= 8
 
 
 def _update(
-    folder: Path, stats: dict[str, tuple[str, int]], owns: Callable[[str], bool], room: int
+    folder: Path,
+    files: Mapping[str, File],
+    stats: Mapping[str, tuple[str, int]],
+    owns: Callable[[str], bool],
+    ocr: bool,
+    room: int,
 ) -> Changes:
+    stamps = {path: f"{FORMAT} {stamp}" for path, (stamp, _) in stats.items()}
+
+    def is_kept(entry: Entry) -> bool:
+        if entry.path not in stamps:
+            return not owns(entry.path)
+        return entry.stamp in (stamps[entry.path] + _WITH_OCR, stamps[entry.path] + _WITH_OCR * ocr)
+
     with opened(folder, write=True, room=room) as index:
         known = {entry.path for entry in index.entries}
         kept = []
         for entry in index.entries:
-            if stats[entry.path][0] == entry.stamp if entry.path in stats else not owns(entry.path):
+            if is_kept(entry):
                 kept.append(entry)
             else:
-                index.drop_text(entry)
+                index.drop_document(entry)
         fresh = list(stats.keys() - {entry.path for entry in kept})
         fresh.sort()
         index.failures = {
@@ -69,17 +90,17 @@ def _update(
 
         writer = _Writer(index, kept)
         workers = CORES if sum(stats[path][1] for path in fresh) > _HEAVY_BYTES else 1
-        for path, source in zip(fresh, spread(_read, fresh, "Indexing", workers), strict=True):
+        sources = spread(partial(_read, ocr), [files[path] for path in fresh], "Indexing", workers)
+        for path, source in zip(fresh, sources, strict=True):
             if isinstance(source, str):
                 index.failures[path] = source
             else:
-                writer.add(path, stats[path][0], source)
+                writer.add(stamps[path] + _WITH_OCR * ocr, source)
         writer.close()
         index.put_catalogue()
         now = {entry.path for entry in index.entries}
-        return Changes(
-            len(now - known), len(now & known) - len(kept), len(known - now), len(kept), index.failures
-        )
+        counts = len(now - known), len(now & known) - len(kept), len(known - now), len(kept)
+        return Changes(*counts, index.failures, index.warnings)
 
 
 def index_texts(folder: Path, texts: Mapping[str, str]) -> None:
@@ -88,36 +109,18 @@ def index_texts(folder: Path, texts: Mapping[str, str]) -> None:
     with opened(folder, write=True, room=room) as index:
         writer = _Writer(index, [])
         for name, text in texts.items():
-            writer.add(name, "", _source(text))
+            writer.add("", _source(Document(name, text)))
         writer.close()
         index.put_catalogue()
 
 
-def cause(error: RetoldError, path: str | Path) -> str:
-    return str(error).removeprefix(f"{path}: ")
+def _read(ocr: bool, files: Iterable[File]) -> list[_Source | str]:
+    """Each file ready for the index, or why it cannot be read."""
+    return [found if isinstance(found := file.read(ocr), str) else _source(found) for file in files]
 
 
-def _stamp(path: Path) -> tuple[str, int]:
-    """With the size. The time of the last change of status cannot be set back, as that of writing can."""
-    try:
-        status = path.stat()
-    except OSError:
-        return "", 0  # reading it will say why
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", status.st_size
-
-
-def _read(paths: Iterable[str]) -> list[_Source | str]:
-    sources: list[_Source | str] = []
-    for path in paths:
-        try:
-            sources.append(_source(read_document(Path(path))))
-        except RetoldError as error:
-            sources.append(cause(error, path))
-    return sources
-
-
-def _source(text: str) -> _Source:
-    return _Source(text.encode("utf-8", "surrogatepass"), len(text) // BLOCK + 1, postings(undisguise(text)))
+def _source(document: Document) -> _Source:
+    return _Source(document, len(document.text) // BLOCK + 1, postings(undisguise(document.text)))
 
 
 class _Writer:
@@ -143,13 +146,14 @@ class _Writer:
             index.drop_segment(segment)
         for entry in kept:
             if entry.segment in spent:
-                self.add(entry.path, entry.stamp, _source(index.text(entry)))
-                index.drop_text(entry)
+                document = index.document(entry)
+                index.drop_document(entry)
+                self.add(entry.stamp, _source(document))
 
-    def add(self, path: str, stamp: str, source: _Source) -> None:
-        entry = Entry(path, stamp, self._segment, self._places, self._places + source.places)
+    def add(self, stamp: str, source: _Source) -> None:
+        entry = Entry(source.document.path, stamp, self._segment, self._places, self._places + source.places)
         self._index.entries.append(entry)
-        self._index.put_text(entry, source.text)
+        self._index.put_document(entry, source.document)
         self._postings.append(source.postings + np.uint64(entry.start))
         self._places = entry.stop
         if self._places >= SEGMENT_PLACES:
