@@ -14,7 +14,7 @@ from time import process_time
 from alignment_peers import Aligner, Ends, peers
 
 from retold.alignment.aligner import align
-from retold.alignment.model import Model, shipped_model
+from retold.alignment.model import Model, resolve
 from retold.alignment.training import train
 from retold.pan.breakdown import report
 from retold.pan.cases import Case, Span
@@ -36,7 +36,7 @@ def main() -> None:
     sample = random.Random(options.seed).sample(pairs, min(options.pairs, len(pairs)))
     align(f"Compile the kernels. {sample[0].source}", sample[0].source)
     with peers() as others:
-        model = train(unrelated(pairs, sample), options.seed) if options.retrain else shipped_model()
+        model = train(unrelated(pairs, sample), options.seed) if options.retrain else resolve()
         compare({"retold": partial(retold, model), **others}, sample)
 
 

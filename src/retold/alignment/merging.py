@@ -1,6 +1,6 @@
 """Merging pieces that lie close together in both documents into one passage."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,30 +23,44 @@ class Piece:
     summary: bool = False
 
 
+IsWide = Callable[[int, int, int], bool]
+"""Given where a gap starts and stops, and the length of the shorter stretch beside it."""
+
+
 def merge(pieces: list[Piece], unshared: NDArray[np.int64]) -> list[Piece]:
-    """Blocks that have no wide gap in either document, in whatever order their sentences were put.
+    """One piece for each block, but that exact copies join only in order.
+
+    `unshared` is the running count of words that lie in no phrase of the other document. Only those widen a gap.
+    """
+
+    def is_wide(start: int, stop: int, shorter: int) -> bool:
+        return bool(unshared[stop] - unshared[start] > min(_WIDEST_GAP, _GAP_WORDS + _GAP_SHARE * shorter))
+
+    merged: list[Piece] = []
+    for block in blocks(pieces, is_wide):
+        merged += map(_bounding_piece, _in_order(block) if all(each.verbatim for each in block) else [block])
+    return merged
+
+
+def blocks(pieces: list[Piece], is_wide: IsWide) -> Iterator[list[Piece]]:
+    """Groups that have no wide gap in either document, in whatever order their sentences were put.
 
     This is the recursive X-Y cut of Nagy and Seth (1984), "Hierarchical Representation of Optically
-    Scanned Documents", with the two documents as its axes. `unshared` is the running count of words that
-    lie in no phrase of the other document. Only those widen a gap.
+    Scanned Documents", with the two documents as its axes.
     """
-    blocks: list[Piece] = []
     pending = [pieces] if pieces else []
     while pending:
         group = pending.pop()
-        parts = _cut(group, SOURCE, unshared)
+        parts = _cut(group, SOURCE, is_wide)
         if len(parts) == 1:
-            parts = _cut(group, TEXT, unshared)
+            parts = _cut(group, TEXT, is_wide)
         if len(parts) > 1:
             pending += parts
-        elif all(piece.verbatim for piece in group):
-            blocks += map(_bounding_piece, _in_order(parts[0]))
         else:
-            blocks.append(_bounding_piece(group))
-    return blocks
+            yield parts[0]
 
 
-def _cut(pieces: list[Piece], side: int, unshared: NDArray[np.int64]) -> list[list[Piece]]:
+def _cut(pieces: list[Piece], side: int, is_wide: IsWide) -> list[list[Piece]]:
     """Split pieces at the wide gaps of one document."""
     ordered = sorted(pieces, key=lambda piece: piece.ends[2 * side])
     runs: list[tuple[int, int, int]] = []
@@ -55,7 +69,7 @@ def _cut(pieces: list[Piece], side: int, unshared: NDArray[np.int64]) -> list[li
         while runs:
             earlier, earlier_start, earlier_stop = runs[-1]
             shorter = min(stop - start, earlier_stop - earlier_start)
-            if unshared[start] - unshared[earlier_stop] > min(_WIDEST_GAP, _GAP_WORDS + _GAP_SHARE * shorter):
+            if is_wide(earlier_stop, start, shorter):
                 break
             first, start, stop = earlier, earlier_start, max(stop, earlier_stop)
             runs.pop()

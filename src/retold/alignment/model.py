@@ -49,7 +49,3 @@ def load_model(path: Path) -> Model:
 def resolve(model: Model | str | PathLike[str] | None = None) -> Model:
     """The aligner's model: the one given, the one in a file, or by default the package's."""
     return resolve_model(model, Model, load_model, SHIPPED)
-
-
-def shipped_model() -> Model:
-    return resolve()

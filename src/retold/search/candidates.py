@@ -1,4 +1,4 @@
-"""What a matcher proposes, and how neighbouring proposals become one passage."""
+"""What a matcher proposes."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.search.library import WORD_CHARACTERS
 from retold.search.query import Query
 from retold.text.spans import runs
 
 MOST_SOURCES = 32
 """Once so many are known for a stretch of text, no more are sought."""
 
-_SLIGHT_GAP = 4  # words that a copier may change in a row, and that still count as reused
-_WIDEST_GAP, _NEAR, _SLACK, _WORD = 2500, 350, 100, 6  # characters
+SLIGHT_GAP = 4
+"""Words that a copier may change in a row, and that still count as reused."""
 
 
 class Candidate(NamedTuple):
@@ -62,72 +63,26 @@ def remainders(candidate: Candidate, accepted: Iterable[Candidate]) -> list[Cand
     if not inside:
         return [candidate]
     free = depth(candidate.stop, [candidate]) > depth(candidate.stop, inside)
-    parts = []
+    parts, beside = [], tuple((each.source_start, each.source_end) for each in inside)
     for first, stop in runs(free):
-        before, after = (
-            [each for each in inside if each.stop == first],
-            [each for each in inside if each.first == stop],
-        )
-        start = before[0].source_end if before else candidate.source_start
-        end = after[0].source_start if after else candidate.source_end
-        reach = max(0, _WORD * (stop - first) - abs(end - start)) + _NEAR
-        start, end = (
-            max(candidate.source_start, min(start, end) - reach),
-            min(candidate.source_end, max(start, end) + reach),
-        )
-        if stop - first > _SLIGHT_GAP and start < end:
-            beside = tuple((each.source_start, each.source_end) for each in inside)
+        if stop - first > SLIGHT_GAP:
+            start, end = _counterpart(candidate, first, stop, inside)
             parts.append(
                 Candidate(candidate.source, first, stop, start, end, candidate.confidence, beside=beside)
             )
     return parts
 
 
-def joined(candidates: Iterable[Candidate], starts: NDArray[np.int64]) -> list[Candidate]:
-    """Candidates of one source that carry on from each other in both texts become one, and none overlap.
-
-    `starts` are the offsets of the document's words.
-    """
-    result: list[Candidate] = []
-    for each in sorted(candidates, key=lambda each: (each.source, each.first, -each.stop)):
-        last = result[-1] if result and result[-1].source == each.source else None
-        if last and _carries_on(last, each, starts):
-            result[-1] = _union(last, each)
-        elif not last or last.stop <= each.first:
-            result.append(each)
-        elif each.stop - last.stop > _SLIGHT_GAP:
-            gaps = tuple((max(first, last.stop), stop) for first, stop in each.gaps if stop > last.stop)
-            result.append(each._replace(first=last.stop, gaps=gaps))
-    return result
-
-
-def _carries_on(one: Candidate, other: Candidate, starts: NDArray[np.int64]) -> bool:
-    """Text between them must have about as much between them in the source, or the writer put it there."""
-    there = max(other.source_start - one.source_end, one.source_start - other.source_end)
-    if other.first < one.stop:
-        return there <= _NEAR
-    here = int(starts[other.first] - starts[one.stop])
-    if one.is_copy and other.is_copy and other.source_start < one.source_end - _SLACK:
-        return False  # moved or repeated
-    shorter = min(each.source_end - each.source_start for each in (one, other))
-    close = max(here, there) <= min(_WIDEST_GAP, _NEAR + shorter)
-    return close and here <= 2 * max(0, there) + _SLACK
-
-
-def _union(one: Candidate, other: Candidate) -> Candidate:
-    first, stop = one.first, max(one.stop, other.stop)
-    gaps = {*one.gaps, *other.gaps}
-    if other.first - one.stop > _SLIGHT_GAP:
-        gaps.add((one.stop, other.first))
-    elif gaps and other.first < one.stop:
-        gaps = {(start, end) for start, end in runs(depth(stop, (one, other)) == 0) if start >= first}
-    return Candidate(
-        one.source,
-        first,
-        stop,
-        min(one.source_start, other.source_start),
-        max(one.source_end, other.source_end),
-        max(one.confidence, other.confidence),
-        one.is_copy and other.is_copy,
-        gaps=tuple(sorted(gaps)),
-    )
+def _counterpart(candidate: Candidate, first: int, stop: int, inside: list[Candidate]) -> tuple[int, int]:
+    """Where these words of a candidate should be in the source, given the passages before and after them."""
+    if 2 * (stop - first) > candidate.words:
+        return candidate.source_start, candidate.source_end
+    before = [each.source_end for each in inside if each.stop == first]
+    after = [each.source_start for each in inside if each.first == stop]
+    start, end = (*before, candidate.source_start)[0], (*after, candidate.source_end)[0]
+    length = WORD_CHARACTERS * (stop - first)
+    if 0 < end - start <= 3 * length:
+        return start, end
+    if before:
+        return start - 1, max(start, min(candidate.source_end, start + length))
+    return min(end, max(candidate.source_start, end - length)), end + 1

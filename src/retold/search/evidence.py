@@ -10,15 +10,20 @@ from retold.search.candidates import Candidate
 from retold.search.comparison import TOPICAL, TRACKS, compare
 from retold.search.query import Query
 
-FEATURES = 2 * TRACKS + 21
+FEATURES = 2 * TRACKS + 22
 
 _LONGEST, _LONG = 1500, 300  # words that are compared, and past which more length says nothing new
 _AROUND = 300
+_MOVED = 350  # characters
 _RARE = 2e-4
 _LONGEST_STEP, _DRIFT_COST = 50, 0.04
 
 
 def describe(query: Query, candidate: Candidate) -> Matrix:
+    if candidate.beside:  # its counterpart may have been moved past a neighbour
+        candidate = candidate._replace(
+            source_start=candidate.source_start - _MOVED, source_end=candidate.source_end + _MOVED
+        )
     first, stop = candidate.first, min(candidate.stop, candidate.first + _LONGEST)
     length = candidate.source_end - candidate.source_start
     end = candidate.source_start + min(length, 8 * _LONGEST)
@@ -65,6 +70,7 @@ def describe(query: Query, candidate: Candidate) -> Matrix:
             (not candidate.is_copy) * candidate.confidence,
             candidate.is_copy,
             query.familiar,
+            abs(query.familiar - query.familiarity(wider.reading)),
             np.log1p(in_order * size / (stop - first)),
             in_order / (tracks[:, TOPICAL].sum() + 1),
             in_order / (tracks[partners >= 0, TOPICAL].sum() + 1),

@@ -9,7 +9,9 @@ from retold.alignment.reading import Reading, read_undisguised
 from retold.search.fingerprints import BLOCK
 from retold.search.store import Index
 
-_CHARACTERS_PER_WORD = 6
+WORD_CHARACTERS = 6
+"""About how many a word takes, with its space."""
+
 _SHORT_SOURCE = (
     8000  # characters; such a source is read whole and kept, as a class's essays are all wanted often
 )
@@ -36,7 +38,7 @@ class Library:
         self.paths = [entry.path for entry in index.entries]
         self.places = np.array([entry.stop - entry.start for entry in index.entries], dtype=np.int64)
         """Each source's length, in the index's blocks."""
-        self.words = int(self.places.sum()) * BLOCK // _CHARACTERS_PER_WORD + 1
+        self.words = int(self.places.sum()) * BLOCK // WORD_CHARACTERS + 1
         """About how many all the sources have."""
         self.text = lru_cache(_RECENT_LONG)(lambda source: index.text(index.entries[source]))
         self._whole = lru_cache(_RECENT_SHORT)(lambda source: read_undisguised(self.text(source)))

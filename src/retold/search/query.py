@@ -15,12 +15,15 @@ from retold.search.fingerprints import BLOCK, MOST_REPEATS, Prints
 from retold.search.leads import Leads, Rule, find_leads
 from retold.search.library import Library
 from retold.search.store import MOST_PLACES
+from retold.text.normalise import code_points
+from retold.text.unspaced import is_unspaced
 
 PHRASE, BROKEN_PHRASE, WORD = range(3)
 
-_RAREST_WORD = 64  # a word with more postings than this leads nowhere
+_RAREST_WORD = 150  # a word with more postings than this leads nowhere
 _CHAPTER_WORDS = 3000
 _REGIONS = Rule(cell=1024, toll=0.012, most_credit=3.0, longest=400, least=1.8)
+_LARGE_LIBRARY = 1_000_000  # words
 
 
 class Hits(NamedTuple):
@@ -55,24 +58,22 @@ class Query:
 
     @cached_property
     def own_rates(self) -> NDArray[np.float32]:
-        """How likely each word is, given the rest of its own chapter."""
-        stems = self.reading.words.stems
-        chapters = 1 + len(stems) // _CHAPTER_WORDS
-        chapter = (np.arange(len(stems)) * chapters // len(stems)).astype(np.uint64)
-        _, inverse, counts = np.unique(stems + chapter, return_inverse=True, return_counts=True)
-        others = counts[inverse] - 1 + PRIOR_WORDS * self.general_rates
-        return (others / (len(stems) / chapters + PRIOR_WORDS)).astype(np.float32)
+        return local_rates(self.reading.words.stems, self.general_rates)
 
     @cached_property
     def familiar(self) -> float:
-        """The share of words that are common in English, up to that of any English prose."""
-        return min(0.45, float((self.lexicon.rates_of(self.reading.words) > FAMILIAR_RATE).mean()))
+        return self.familiarity(self.reading)
+
+    def familiarity(self, reading: Reading) -> float:
+        """The share of a text's words that are common in English, up to that of any English prose."""
+        return min(0.45, float((self.lexicon.rates_of(reading.words) > FAMILIAR_RATE).mean()))
 
     @cached_property
     def prose(self) -> NDArray[np.bool_]:
         """For each word, whether it is neither a number nor a lone letter, as tables and formulas are made of."""
         found = self.reading.words
-        return (found.ends - found.starts > 1) & (self.reading.cues[:-1] & DIGIT == 0)
+        is_long = (found.ends - found.starts > 1) | is_unspaced(code_points(self.reading.text)[found.starts])
+        return is_long & (self.reading.cues[:-1] & DIGIT == 0)
 
     @cached_property
     def breaks(self) -> NDArray[np.bool_]:
@@ -82,9 +83,24 @@ class Query:
     @cached_property
     def regions(self) -> Leads:
         """Stretches that share rare keys with a stretch of a source, in any order."""
-        return find_leads(
-            self.hits.source, self.hits.word, self.hits.offset, self.hits.offset, self.hits.rarity, _REGIONS
+        # In a larger library fewer words are rare, so a true passage's hits lie further apart, as do chance ones.
+        hits, sparseness = self.hits, min(8.0, max(1.0, self.library.words / _LARGE_LIBRARY) ** 0.45)
+        rule = _REGIONS._replace(
+            cell=int(_REGIONS.cell * sparseness**0.4),
+            toll=_REGIONS.toll / sparseness,
+            least=_REGIONS.least / sparseness**0.1,
         )
+        return find_leads(hits.source, hits.word, hits.offset, hits.offset, hits.rarity, rule)
+
+
+def local_rates(stems: NDArray[np.uint64], general: NDArray[np.float32]) -> NDArray[np.float32]:
+    """How likely each word is, given its `general` rate and the rest of its own chapter."""
+    chapters = 1 + len(stems) // _CHAPTER_WORDS
+    chapter = (np.arange(len(stems)) * chapters // max(1, len(stems))).astype(np.uint64)
+    _, inverse, counts = np.unique(stems + chapter, return_inverse=True, return_counts=True)
+    return ((counts[inverse] - 1 + PRIOR_WORDS * general) / (len(stems) / chapters + PRIOR_WORDS)).astype(
+        np.float32
+    )
 
 
 def look_up(

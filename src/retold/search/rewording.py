@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from retold.alignment.matching import best_stretch
 from retold.alignment.reading import EDGE, STOP
 from retold.learning.network import Matrix, Network
-from retold.search.candidates import Candidate, depth, joined
+from retold.search.candidates import Candidate, depth
 from retold.search.comparison import TRACKS, Comparison, bag_evidence, compare
+from retold.search.joining import joined
 from retold.search.leads import Lead
 from retold.search.library import Excerpt
-from retold.search.query import Query
+from retold.search.query import Query, local_rates
 from retold.text.spans import runs
 
 _STRONG, _FEWEST_WEAK_LEADS, _WORDS_PER_WEAK_LEAD = 8.0, 2, 300
@@ -32,6 +33,7 @@ _THRESHOLD, _BREAK_COST, _INNER_COST = 0.45, 0.6, 2.5
 _FEWEST_WORDS = 20
 _LEAST_PROSE = 0.6
 _NEAR_BREAK = 12
+_TOLL = 0.1  # on each word of the source, as a long passage has most of its common words
 
 
 class Window(NamedTuple):
@@ -100,7 +102,7 @@ class Rewordings:
         for window in windows(query, found):
             found += self._pieces(query, window)
         whole = joined(found[len(accepted) :], query.reading.words.starts)
-        return [each for each in whole if each.words >= max(_FEWEST_WORDS, query.min_words)]
+        return [each for each in whole if each.words >= _FEWEST_WORDS]
 
     def _pieces(self, query: Query, window: Window) -> Iterator[Candidate]:
         span = slice(window.first, window.stop)
@@ -127,11 +129,10 @@ def _source_side(query: Query, window: Window, first: int, stop: int) -> tuple[i
     excerpt, (_, partners, support, _) = window.excerpt, window.comparison
     theirs, span = excerpt.reading.words, slice(excerpt.first, excerpt.stop)
     ours = query.reading.words.stems[window.first + first : window.first + stop]
-    scores = bag_evidence(
-        np.isin(theirs.stems[span], ours), query.lexicon.expected_rates(theirs)[span], len(ours)
-    )
-    placed = first + np.flatnonzero(partners[first:stop] >= 0)
-    scores[partners[placed]] += np.minimum(support[placed], 2) / 2
+    rates = local_rates(theirs.stems[span], query.lexicon.expected_rates(theirs)[span])
+    scores = bag_evidence(np.isin(theirs.stems[span], ours), rates, len(ours)) - _TOLL
+    placed = first + np.flatnonzero(support[first:stop] > 1)
+    scores[partners[placed]] += 1
     start, end, _ = best_stretch(scores, len(scores))
     if end - start < 4:
         return None

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from retold.alignment.aligner import Passage
 from retold.alignment.reading import Reading
-from retold.search.candidates import Candidate, Matcher, joined, remainders
+from retold.search.candidates import Candidate, Matcher, remainders
 from retold.search.copies import find_copies
 from retold.search.evidence import describe
+from retold.search.joining import in_blocks, joined
 from retold.search.library import Library
 from retold.search.model import Model
 from retold.search.query import Query, look_up
@@ -19,7 +20,9 @@ from retold.search.rewording import Rewordings
 
 MIN_WORDS = 8
 
-_THRESHOLD = 0.5
+# A passage that stands alone on reworded text is the likeliest to accuse an honest writer, so it must be surest.
+_THRESHOLD, _REWORDING_THRESHOLD = 0.5, 0.85
+_CLAUSE_WORDS = 25
 
 
 class Found(NamedTuple):
@@ -51,10 +54,11 @@ def search(
     """
     query = look_up(document, library, model.lexicon, itself, left_out, min_words)
     accepted: list[Candidate] = []
+    starts = document.words.starts
     for matcher in matchers(model):
         accepted += judged(query, proposals(matcher, query, accepted), model)
     passages = [
-        _found(query, each) for each in joined(accepted, document.words.starts) if each.words >= min_words
+        _found(query, each) for each in in_blocks(joined(accepted, starts), starts) if each.words >= min_words
     ]
     return sorted(passages, key=lambda each: (each.passage.start, each.source))
 
@@ -77,8 +81,14 @@ def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Cand
     return [
         each._replace(confidence=score)
         for each, score in zip(candidates, scores, strict=True)
-        if score >= _THRESHOLD
+        if score >= _needed(each)
     ]
+
+
+def _needed(each: Candidate) -> float:
+    return (
+        _THRESHOLD if each.is_copy or (each.beside and each.words <= _CLAUSE_WORDS) else _REWORDING_THRESHOLD
+    )
 
 
 def _found(query: Query, each: Candidate) -> Found:

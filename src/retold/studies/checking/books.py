@@ -1,16 +1,21 @@
 """A corpus in PAN-PC's layout as one check: its development or its reporting documents against all its sources."""
 
+import random
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from retold.pan.cases import Case
-from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled, Piece
+from retold.scanning.planting import excerpt
+from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled, Piece, planted, shuffled
 from retold.studies.corpora.pan_pc import is_development
 from retold.studies.corpora.store import read_cases, read_documents
 
 WORDINGS = {"none": "verbatim", "low": "light", "high": "heavy"}
 """The kinds of case that are scored, and the wording that a check should report for each."""
+
+_SIZES, _LONGEST = (900, 1200, 1800, 3000), 5000  # characters
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,32 @@ class Books:
         }
         return cls(sources, documents, cases, scored)
 
-    def exercise(self, characters: int) -> Batch:
-        """The opening `characters` of each document, with their cases."""
-        in_source, documents = defaultdict(list), []
+    def exercises(self, characters: int, count: int, seed: int) -> Iterator[Batch]:
+        """`count` pairs of neighbouring passages of a book, which share its names but no text; and one large check.
+
+        That has the opening `characters` of each document, and some passages shuffled from end to end.
+        """
+        rng, in_source, documents = random.Random(seed), defaultdict(list), []
+        long = [name for name, text in self.sources.items() if len(text) > 4 * _LONGEST]
+        for name in rng.choices(long, k=count) if long else ():
+            text, size = self.sources[name], rng.choice(_SIZES)
+            start = rng.randrange(len(text) - 3 * _LONGEST)
+            ours, theirs = text[start : start + size], text[start + size : start + size + rng.choice(_SIZES)]
+            yield Batch([Labelled(ours)], [Labelled(theirs)])
         for name, text in self.documents.items():
             pieces = []
             for case in self.cases[name]:
                 origin = f"{name} {case.passage.start}" if case in self.scored[name] else UNKNOWN
-                pieces.append(Piece(case.passage.start, case.passage.end, origin))
+                if case.kind != "translated":  # names that a translation keeps are not shared wording
+                    pieces.append(Piece(case.passage.start, case.passage.end, origin))
                 if case.source and origin != UNKNOWN:
                     in_source[case.source.document].append(Piece(case.source.start, case.source.end, origin))
             documents.append(Labelled(text[:characters], pieces))
-        return Batch(documents, [Labelled(text, in_source[name]) for name, text in self.sources.items()])
+        hosts = [text for name, text in self.documents.items() if not self.cases[name]]
+        for name in rng.choices(long, k=count // 4) if long and hosts else ():
+            start = rng.randrange(len(self.sources[name]) - _LONGEST)
+            piece = Piece(start, start + rng.choice((300, 600, *_SIZES, _LONGEST)), f"{name} {start}")
+            in_source[name].append(piece)
+            passage = shuffled(self.sources[name][piece.start : piece.end], rng)
+            documents.append(planted(excerpt(rng.choice(hosts), 500, rng), [(passage, piece.origin)], rng))
+        yield Batch(documents, [Labelled(text, in_source[name]) for name, text in self.sources.items()])

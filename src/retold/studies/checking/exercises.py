@@ -15,7 +15,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from retold.files.pairs import Pair
 from retold.scanning.planting import excerpt
-from retold.studies.checking.labelled import Batch, Labelled, opening, planted, sentences, with_words_changed
+from retold.studies.checking.labelled import (
+    Batch,
+    Labelled,
+    opening,
+    planted,
+    sentences,
+    shuffled,
+    with_words_changed,
+)
 from retold.studies.checking.material import Material
 from retold.studies.corpora.obfuscation import text_operations
 
@@ -144,6 +152,9 @@ class _Maker:
             if rng.random() < 0.12:
                 sources += [sources[0]] * rng.choice((1, 3, 10, 40))
             yield Batch(documents, sources)
+            if len(found := sentences(self._originals[group])) >= 10 and rng.random() < 0.5:
+                halves = " ".join(found[: len(found) // 2]), " ".join(found[len(found) // 2 :])
+                yield Batch([Labelled(opening(half, 300)) for half in halves])
 
     def _same_article(self, pair: Pair) -> tuple[Labelled, Labelled]:
         """The start of an article, and a rewrite of its end, with or without one of that start."""
@@ -163,6 +174,8 @@ class _Maker:
             return Labelled.whole(pair.rewritten, pair.writer)
         text = pair.original if rng.random() < 0.1 else pair.rewritten
         passage = opening(text, length) if kind < 0.55 else excerpt(text, length, rng)
+        if rng.random() < 0.03:
+            passage = shuffled(opening(pair.original, 2 * length), rng)
         passages = [(part, pair.writer) for part in self._in_parts(passage)]
         if found := sentences(self._originals[other], 9, 32):
             sentence = rng.choice(found)

@@ -2,9 +2,11 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from retold.files.pairs import Pair
 from retold.studies.corpora.modern import JOURNAL, kind_and_group
@@ -13,7 +15,8 @@ from retold.studies.corpora.sampling import sample
 from retold.studies.corpora.store import read_cases, read_documents
 
 _HELD_OUT = 0.34
-_UNSPACED = ("zho", "jpn", "tha")
+_SAME_PROMPT = 0.3  # as the cosine of two essays
+_UNSPACED = ("zho", "jpn", "tha")  # sentences to plant are chosen and changed by their spaces
 _LEARNERS, _PUPILS, _REVISED, _TRANSLATED = "learner", "school", "revised", ("person-", "machine-")
 
 
@@ -73,9 +76,18 @@ def read_paraphrases(corpus: Path, count: int, seed: int) -> list[Pair]:
     return [replace(pair, writer=pair.source) for pair in pairs.values()]
 
 
-def read_pupils(corpus: Path) -> list[str]:
-    """Honest essays on set readings, which share many facts and names. Their prompts are not known."""
-    return [each.text for each in read_documents(corpus) if kind_and_group(each.name)[0] == _PUPILS]
+def read_pupils(corpus: Path, classes: Mapping[str, Sequence[str]]) -> list[str]:
+    """Honest essays on set readings, which share many facts and names.
+
+    Their prompts are not named, so any essay that reads like one of the held-out `classes` is left out.
+    """
+    essays = [each.text for each in read_documents(corpus) if kind_and_group(each.name)[0] == _PUPILS]
+    held_out = [essay for prompt in classes if is_held_out(prompt) for essay in classes[prompt]]
+    if not essays or not held_out:
+        return essays
+    vectors = TfidfVectorizer(stop_words="english").fit_transform(essays + held_out)
+    nearest = (vectors[: len(essays)] @ vectors[len(essays) :].T).max(axis=1).toarray().ravel()
+    return [essay for essay, similarity in zip(essays, nearest, strict=True) if similarity < _SAME_PROMPT]
 
 
 def read_journal(corpus: Path) -> list[str]:
@@ -83,7 +95,7 @@ def read_journal(corpus: Path) -> list[str]:
 
 
 def read_other_languages(corpus: Path) -> dict[str, list[str]]:
-    """News stories as people translated them, in each language that has spaces between its words."""
+    """News stories as people translated them, in each language that has spaces. Nothing learns from these."""
     stories = defaultdict(list)
     for document in read_documents(corpus):
         if document.name.startswith(_TRANSLATED[0]) and document.role == "suspicious":

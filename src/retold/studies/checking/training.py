@@ -24,7 +24,7 @@ from retold.search.store import opened
 from retold.search.update import index_texts
 from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled
 
-_TAGGER, _JUDGE = Schedule(units=32, epochs=10, decay=0.05), Schedule(units=24, epochs=60, decay=0.2)
+_TAGGER, _JUDGE = Schedule(units=32, epochs=12, decay=0.05), Schedule(units=48, epochs=150, decay=0.05)
 _JUDGES = 3
 _WORDS_PER_WINDOW = {False: 12, True: 32}  # by whether it holds reuse
 # Honest writers who share so long a run took it from their prompt, which only a large class can show.

@@ -14,7 +14,7 @@ from retold.studies.checking.training import train
 from retold.studies.evaluation.record import Record
 from retold.studies.scratch import scratch_for
 
-_PARAPHRASES, _BOOK_CHARACTERS = 300, 60_000
+_PARAPHRASES, _BOOK_CHARACTERS, _BOOK_PASSAGES = 300, 50_000, 800
 
 
 def run(
@@ -28,18 +28,27 @@ def run(
     aligner: Path | None = None,
 ) -> Record:
     """Learns from the prompts and groups that are not held out. The rates of English words are the aligner's."""
-    material = read_material(classes).part(lambda group: not is_held_out(group))
-    material = replace(material, others=read_pupils(classes))
+    whole = read_material(classes)
+    material = replace(
+        whole.part(lambda group: not is_held_out(group)), others=read_pupils(classes, whole.classes)
+    )
     if paraphrases:
         material = replace(
             material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed)
         )
     batches = list(exercises(material, seed))
     if books:
-        batches.append(Books.read(books, last_development, development=True).exercise(_BOOK_CHARACTERS))
+        batches += Books.read(books, last_development, True).exercises(_BOOK_CHARACTERS, _BOOK_PASSAGES, seed)
     provenance = {"corpora": [path.stem for path in (classes, paraphrases, books) if path]}
     with scratch_for(model) as folder:
         trained = train(batches, resolve(aligner).lexicon, folder, seed, provenance)
     trained.save(model)
     counts = {name: trained.provenance[name] for name in ("batches", "windows", "candidates")}
-    return Record(counts | {"prompts": len(material.classes), "rewrites": len(material.rewrites)})
+    return Record(
+        counts
+        | {
+            "prompts": len(material.classes),
+            "pupils": len(material.others),
+            "rewrites": len(material.rewrites),
+        }
+    )
