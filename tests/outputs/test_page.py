@@ -1,6 +1,8 @@
-import os
+"""The report in a real browser: reading a document beside its sources."""
+
+# ruff: noqa: F811
 import re
-import shutil
+import sys
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,19 +11,18 @@ import pytest
 from batch_support import class_findings, findings_of, library_findings, made, shared
 from hypothesis import given
 from hypothesis import strategies as st
+from page_support import browser, show, texts  # noqa: F401
 
 from retold.checking.check import check
-from retold.checking.findings import Checked, Findings, Link, Match, NotChecked, Stretch
+from retold.checking.findings import DISCOUNTED, Checked, Findings, Link, Match, NotChecked, Stretch
 from retold.cli.check import EXAMPLE
 from retold.outputs.page import changes as check_changes
 from retold.outputs.page import plot as check_plot
-from retold.outputs.page import style as check_style
 from retold.outputs.page.html_file import write_html
 from retold.outputs.terms import percent
 from retold.precedence.direction import Direction
 from retold.text.words import words
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 # A hundred words, in sentences of ten. The waves take two units each in JavaScript.
 TEXT = " ".join(
     f"{'🌊 W' if place % 10 == 0 else 'w'}{place}{'.' * (place % 10 == 9)}" for place in range(100)
@@ -59,61 +60,25 @@ def overlapping():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    program = (
-        os.environ.get("RETOLD_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    if not program:
-        pytest.skip("there is no chromium on PATH, and RETOLD_CHROMIUM does not name one")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report, and afterwards asserts that it raised no error and asked for nothing."""
-    page, problems, requests, path = browser.new_page(), [], [], tmp_path / "report.html"
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
-
-    def opened(findings, view="", stylometric=False):
-        write_html(findings, path, stylometric=stylometric)
-        page.goto(f"{path.as_uri()}#{view}")
-        return page
-
-    yield opened
-    page.close()
-    assert not problems
-    assert set(requests) == {path.as_uri()}
-
-
-@pytest.fixture(scope="module")
 def example():
     return check(EXAMPLE / "essays", sources=EXAMPLE / "sources")
-
-
-def texts(page, selector):
-    page.wait_for_selector(selector, state="attached")
-    return page.locator(selector).all_text_contents()
 
 
 def test_from_the_overview_to_a_document_to_side_by_side_and_back(show):
     page = show(overlapping())
     assert texts(page, ".unread td") == ["scan.pdf", "not checked", "scanned: it has no text"]
     assert texts(page, ".measure") == ["50.0%"]
-    page.get_by_role("link", name="essay.txt").click()
+    page.locator(".documents").get_by_role("link", name="essay.txt").click()
     assert texts(page, ".text") == [TEXT]
     assert texts(page, ".text [data-disguised]") == ["w71"]
     assert "".join(texts(page, ".text .quotation")) == TEXT[slice(*span(35, 45))]
 
     page.locator(".text .light", has_text="w55").click()
     assert texts(page, ".pair-body .changed") == ["w52 w53", "other"]
-    assert "b.txt's wording looks closer to the original (probability 0.960)" in page.inner_text(".pair")
+    assert "b.txt's wording looks closer to the original (about 96% likely)" in page.inner_text(".pair")
     assert texts(page, ".pair li") == ["b.txt chooses longer words"]
     page.get_by_role("button", name="Next", exact=True).click()
-    assert "Undecided. The texts are identical." in page.inner_text(".pair")
+    assert "the passages that they share are the same word for word" in page.inner_text(".pair")
     page.go_back()
     assert texts(page, ".measure") == ["50.0%"]
 
@@ -125,9 +90,9 @@ def test_filters_update_the_share_and_count_overlaps_once(show):
         "b.txt": 35,
         "Verbatim": 30,
         "Heavily reworded": 40,
-        "Quotations": 60,
-        "Boilerplate": 45,
-        "Ordinary text": 5,
+        "Cited and quoted": 60,
+        "Found in many sources": 45,
+        "Neither cited nor quoted": 5,
     }
     for label, share in shares.items():
         page.get_by_role("checkbox", name=label).click()
@@ -148,17 +113,18 @@ def test_the_page_counts_as_the_check_does(show, example):
     page = show(example)
     ranked = sorted(example.documents, key=lambda each: -each.reused_share)
     assert texts(page, ".measure") == [percent(each.reused_words, each.words) for each in ranked]
-    for label in "Quotations", "Reference list":
+    for label in "Cited and quoted", "Reference list":
         page.get_by_role("checkbox", name=label).click()
-    whole = [f"{each.reused_words + sum(each.marked_words.values())} of {each.words}" for each in ranked]
-    assert texts(page, ".documents td:nth-child(3)") == whole
+    apart = [sum(each.marked_words[kind] for kind in DISCOUNTED) for each in ranked]
+    whole = [f"{each.reused_words + more} of {each.words}" for each, more in zip(ranked, apart, strict=True)]
+    assert sorted(texts(page, ".documents td:nth-child(3)")) == sorted(whole)
 
 
 def test_everything_works_by_keyboard(show):
     page = show(overlapping())
 
     def tab_to(selector):
-        for _ in range(30):
+        for _ in range(45):
             page.keyboard.press("Tab")
             if page.locator(f"{selector}:focus").count():
                 return
@@ -190,8 +156,10 @@ def test_the_plot_and_the_text_lead_to_each_other(show):
     assert "".join(texts(page, "[data-pointed]")) == TEXT[: TEXT.index(".") + 1]
     page.locator(".text span", has_text="w25").click()
     assert page.get_attribute("[role=slider]", "aria-valuenow") == "3"
-    assert "source 1: 🌊 W20" in page.inner_text(".readout")
-    assert "not in the whole sources" in page.text_content(".plot")
+    assert "Nearly the same words (nearest: a.txt): 🌊 W20" in page.inner_text(".readout")
+    assert texts(page, ".bands span") == list(check_plot.BANDS)
+    page.get_by_role("checkbox", name="a.txt").click()
+    assert "Little in common (nearest: b.txt): 🌊 W20" in page.inner_text(".readout")
 
 
 def test_colour_is_not_the_only_sign(show):
@@ -205,7 +173,7 @@ def test_colour_is_not_the_only_sign(show):
         style(f".{wording}.unmarked", "textDecorationStyle") for wording in ("verbatim", "light", "heavy")
     ]
     assert lines == ["solid", "dashed", "dotted"]
-    assert style(".quotation", "content", "::before") == '"quotation"'
+    assert style(".quotation", "content", "::before") == '"cited and quoted"'
     assert style("button", "content", "::before") == '"1"'
 
 
@@ -234,7 +202,7 @@ def test_hostile_text_and_names_stay_text(show):
     assert texts(page, ".row p")[1] == f"<i>{attack}"
     assert texts(page, "h1")[0].endswith(r"<b>\u202e\xff")
     assert page.locator("img, b, i").count() == 0
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 3
     policy = page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
     assert policy.startswith("default-src 'none';")
     assert "unsafe" not in policy
@@ -244,8 +212,7 @@ def test_documents_compared_with_each_other_are_shown_in_groups(show):
     page = show(check([EXAMPLE / "essays", EXAMPLE / "sources" / "tide-mills.html"]))
     assert texts(page, ".group h3") == ["Group 1: 2 documents"]
     assert "tide-mills.html's wording looks closer to the original" in page.inner_text(".group")
-    page.locator(".group").get_by_role("link", name="harbour.txt").click()
-    page.locator(".text button").click()
+    page.locator(".pairs a").click()
     assert "drawback" in texts(page, ".row p:last-child .changed")
 
 
@@ -271,22 +238,49 @@ def test_a_report_with_nothing_checked_says_so(show):
     assert "%" not in page.inner_text("main")
 
 
-def test_style_is_plotted_when_an_annotator_is_there(show, example):
-    if check_style._model() is None:
-        pytest.skip("spaCy's English model is not installed")
-    assert texts(show(example, "document-1", stylometric=True), ".chart .label") == ["Words", "Style"]
-    assert f"{check_style.MOST_WORDS:,} words" in check_style.styler(check_style.MOST_WORDS + 1)
-
-
-@pytest.mark.parametrize("most_pairs", [10**6, 200])
-def test_matched_sentences_score_higher_in_the_plot(example, most_pairs, monkeypatch):
-    monkeypatch.setattr(check_plot, "_MOST_PAIRS", most_pairs)
+def test_matched_sentences_score_higher_in_the_plot(example):
     document = example.documents[0]
-    plot = check_plot.plots(example.documents, stylometric=False)[0][document.path]
-    middles, scores = plot.spans.mean(axis=1), plot.scores["semantic"]
+    plot = check_plot.plots(example)[document.path]
+    middles, scores = plot.spans.mean(axis=1), plot.scores[:, 0]
     inside = np.any([(each.start < middles) & (middles < each.end) for each in document.passages], axis=0)
     assert scores[inside].mean() > scores[~inside].mean() + 0.25
-    assert (plot.step > 1) == (most_pairs == 200)
+
+
+def test_the_plot_compares_with_whole_sources_and_not_only_their_passages():
+    copied, missed, own, prompt = (made(label, 12).capitalize() for label in "xyzp")
+    files = {"essay.txt": f"{prompt} {copied} {own} {missed}", "book.txt": f"{missed} {prompt} {copied}"}
+    passage = shared(files, "essay.txt", "book.txt", copied)
+    findings = findings_of(files, [passage], sources=["book.txt"], ignore=[prompt])
+    plot = check_plot.plots(replace(findings, source_texts={"book.txt": files["book.txt"]}))["essay.txt"]
+    assert [files["essay.txt"][start:end] for start, end in plot.spans] == [copied, own, missed]
+    assert (plot.scores[:, 0] > 0.99).tolist() == [True, False, True]
+
+
+def test_a_report_is_the_same_whatever_is_installed(tmp_path, monkeypatch):
+    write_html(overlapping(), tmp_path / "with.html", stylometric=True)
+    for package in "spacy", "pandas":
+        monkeypatch.setitem(sys.modules, package, None)
+    write_html(overlapping(), tmp_path / "without.html")
+    assert (tmp_path / "with.html").read_bytes() == (tmp_path / "without.html").read_bytes()
+
+
+def test_the_four_groups_the_pages_and_the_lean_of_weak_signs_are_shown(show):
+    marks = ("cited", 20, 30), ("quoted", 30, 35), ("quotation", 35, 50)
+    passage = replace(match(0, 50, "a.txt", "verbatim", *marks), page=3, source_page=12)
+    link = Link("essay.txt", "a.txt", 50, Direction(0.4, ("the second text chooses longer words",)))
+    page = show(
+        Findings((Checked("essay.txt", TEXT, 100, 35, {}, (passage,)),), (), (link,), (), 1), "document-1"
+    )
+    assert texts(page, ".share") + texts(page, ".credits li") == [
+        "35.0%",
+        "20.0% neither cited nor quoted",
+        "10.0% cited but not quoted",
+        "5.0% quoted but not cited",
+        "15.0% cited and quoted (not counted)",
+    ]
+    page.keyboard.press("n")
+    assert texts(page, ".heads h3") == ["essay.txt page 3", "1a.txt page 12"]
+    assert "These signs suggest that a.txt is the closer" in page.text_content(".pair")
 
 
 @given(*[st.lists(st.integers(0, 4), max_size=40)] * 2)
@@ -340,6 +334,7 @@ def test_a_large_group_shows_its_members_and_folds_its_pairs(show):
     page = show(
         findings_of(essays, [shared(essays, *pair, made("x", 50)) for pair in combinations(essays, 2)])
     )
-    assert (len(texts(page, ".group .holders a")), len(texts(page, ".group tbody tr"))) == (10, 30)
+    assert (len(texts(page, ".members a")), len(texts(page, ".group tbody tr"))) == (10, 3)
+    assert page.locator(".who circle").count() == 10 and page.locator(".who line").count() == 45
     page.get_by_role("button", name="Show all 45 pairs").click()
     assert len(texts(page, ".group tbody tr")) == 45

@@ -1,20 +1,26 @@
 """What the report's script is given. It counts in words, and cuts text in JavaScript's UTF-16 units."""
 
+import hashlib
 import json
-from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, get_args
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Findings, Kind, Link, Match
+from retold.checking.decisions import HEADER, file_ids
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Findings, Link, Match
 from retold.checking.flags import Flags, word_range
+from retold.checking.links import GROUP_WORDS
+from retold.checking.recount import LAYERS
+from retold.files.earlier import HTML_OPENING
 from retold.files.folders import short_names
 from retold.outputs import terms
 from retold.outputs.page.changes import Partners, changed, partners, row_starts
-from retold.outputs.page.plot import Plot, plots
+from retold.outputs.page.plot import BANDS, Plot, plots
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points
 from retold.text.spans import Span, runs
@@ -22,41 +28,80 @@ from retold.text.words import Words, words
 
 _LAST_SINGLE_UNIT = 0xFFFF
 _RECENT_COMPARISONS = 1024
+# Direction speaks of two texts. In a report those are only the passages that two files share.
+_REASONS = {
+    "the texts are identical.*": "the passages that they share are the same word for word, so the wording cannot tell",
+    "one text is copied word for word.*": "the shared passage of one stands word for word within that of the other",
+    "the evidence is too weak.*": "the signs in the wording are too weak",
+    "the texts look unrelated.*": "the shared passages have too little wording in common to be weighed",
+    "a text is too short.*": "they share too few words for the wording to tell",
+    "a text is not English prose": "only English prose can be weighed",
+    "one text does little but add to the other": "one version of the shared passages does little but add to the other",
+    "^both texts": "both",
+    "the model knows": "Retold knows",
+}
 
 
-def content(findings: Findings, stylometric: bool) -> dict[str, Any]:
-    documents = findings.documents
+def content(findings: Findings) -> dict[str, Any]:
+    """The script applies the decisions itself, so that the reader can take them back."""
+    whole = findings.before or findings
+    documents = whole.documents
     matches = [match for each in documents for match in each.passages]
     sources = _sources(matches, (match for each in documents for match in each.alternatives))
     named = list(dict.fromkeys([*(each.path for each in documents), *sources]))
-    numbers = {path: number for number, path in enumerate(named)}
-    names = {path: terms.printable(name) for path, name in short_names(named).items()}
+    numbers, ids = {path: number for number, path in enumerate(named)}, file_ids(documents)
     passages = _Passages({each.path: _Text(each.text) for each in documents}, numbers)
-    drawn, without_style = plots(documents, stylometric)
+    drawn = plots(whole)
+    described = [_document(each, passages, drawn.get(each.path)) for each in documents]
+    links = [
+        [numbers[each.first], numbers[each.second], passages.stored(_link(each))] for each in whole.links
+    ]
     return {
-        "scope": terms.scope(findings),
+        "id": hashlib.sha256(" ".join(sorted(ids[each.path] for each in documents)).encode()).hexdigest()[
+            :16
+        ],
+        "scope": terms.scope(whole),
         "caution": terms.CAUTION,
-        "searched": findings.sources,
+        "searched": whole.sources,
+        "eachOther": whole.each_other,
         "wordings": terms.WORDINGS,
         "kinds": terms.KINDS,
+        "credits": terms.CREDITS,
         "discounted": DISCOUNTED,
-        "layers": [kind for kind in get_args(Kind)[::-1] if kind not in NOT_MATCHED],
+        "layers": LAYERS,
         "closer": terms.CLOSER,
-        "withoutStyle": without_style,
-        "files": [{"path": terms.printable(path), "name": names[path]} for path in named],
-        "sources": [numbers[path] for path in sources],
-        "documents": [_document(each, passages, drawn.get(each.path)) for each in documents],
+        "groupWords": GROUP_WORDS,
+        "bands": BANDS,
+        "decisionsHeader": HEADER,
+        "opening": HTML_OPENING,
+        "files": [{"id": ids[path]} | names for path, names in _names(named, documents).items()],
+        "documents": described,
+        "links": links,
         "parts": [json.loads(part) for part in passages.parts],
         "common": [
-            {"text": each.text, "files": [numbers[path] for path in each.paths]} for each in findings.common
+            {"text": each.text, "files": [numbers[path] for path in each.paths]} for each in whole.common
         ],
         "notChecked": [
-            {name: terms.printable(value) for name, value in vars(each).items()}
+            {name: terms.printable(value or "") for name, value in vars(each).items()}
             for each in findings.not_checked
         ],
-        "links": [_link(link, numbers, names) for link in findings.links],
-        "groups": [[numbers[path] for path in group] for group in findings.groups],
+        "sourceWarnings": [[terms.printable(path), each] for path, each in whole.source_warnings.items()],
     }
+
+
+def _names(paths: Sequence[str], documents: Sequence[Checked]) -> dict[str, dict[str, str]]:
+    """Each file's path, author and short name, and the `label` by which the page calls it."""
+    authors = {each.path: each.author or "" for each in documents}
+    by_author = defaultdict(list)
+    for path in paths:
+        by_author[authors.get(path, "")].append(path)
+    names = {}
+    for author, own in by_author.items():
+        for path, name in short_names(own).items():
+            label = f"{author} ({name})" if author and len(own) > 1 else author or name
+            fields = {"path": path, "author": author, "name": name, "label": label}
+            names[path] = {key: terms.printable(value) for key, value in fields.items()}
+    return {path: names[path] for path in paths}
 
 
 class _Text:
@@ -71,7 +116,7 @@ class _Text:
 
 
 class _Passages:
-    """Passages as the page's script takes them: the source's number, and the numbers of two `parts`.
+    """Passages as the page's script takes them: the source's number, the numbers of two `parts`, and the id.
 
     Each distinct part is stored once, as copies of one text would otherwise repeat it for every pair of them.
     """
@@ -81,7 +126,7 @@ class _Passages:
         self.parts: dict[str, int] = {}
         self._compared = lru_cache(_RECENT_COMPARISONS)(_compared)
 
-    def describe(self, match: Match, text: _Text, found: Words) -> list[int]:
+    def describe(self, match: Match, text: _Text, found: Words) -> list[int | str]:
         ours, theirs = self._compared(text.text[match.start : match.end], match.source_text)
         sides: dict[str, Any] = {"ours": ours, "theirs": theirs}
         span, source = (match.source_start, match.source_end), self.texts.get(match.source)
@@ -91,8 +136,10 @@ class _Passages:
             place["sourceRange"] = source.units(span)
         else:
             sides["sourceText"] = match.source_text
-        stored = [self.parts.setdefault(json.dumps(part), len(self.parts)) for part in (place, sides)]
-        return [self.numbers[match.source], *stored]
+        return [self.numbers[match.source], self.stored(place), self.stored(sides), match.id]
+
+    def stored(self, part: dict[str, Any]) -> int:
+        return self.parts.setdefault(json.dumps(part), len(self.parts))
 
 
 def _sources(passages: Iterable[Match], alternatives: Iterable[Match]) -> list[str]:
@@ -110,6 +157,7 @@ def _document(document: Checked, passages: _Passages, plot: Plot | None) -> dict
     return {
         "file": numbers[document.path],
         "text": document.text,
+        "warnings": document.warnings,
         "words": document.words,
         "allWords": document.all_words,
         "reused": document.reused_words,
@@ -125,8 +173,9 @@ def _document(document: Checked, passages: _Passages, plot: Plot | None) -> dict
         and {
             "starts": text.units(plot.spans[:, 0]),
             "ends": text.units(plot.spans[:, 1]),
-            "step": plot.step,
-            "scores": {name: np.rint(100 * each).astype(int).tolist() for name, each in plot.scores.items()},
+            "sources": [numbers[path] for path in plot.sources],
+            "nearest": plot.nearest.tolist(),
+            "scores": np.rint(100 * plot.scores).astype(int).tolist(),
         },
     }
 
@@ -154,6 +203,9 @@ def _place(match: Match, text: _Text, found: Words) -> dict[str, Any]:
         "offsets": (match.start, match.end),
         "words": match.words,
         "wording": match.wording,
+        "score": round(match.score, 3),
+        "page": match.page,
+        "sourcePage": match.source_page,
         "marks": marks,
     }
 
@@ -173,14 +225,22 @@ def _side(text: str, found: Words, flags: Flags, rows: Partners) -> dict[str, li
     return {"rows": [0, *units(found.starts[rows])], "changes": units(changes)}
 
 
-def _link(link: Link, numbers: dict[str, int], names: dict[str, str]) -> dict[str, Any]:
-    first = terms.original(link)
+def _link(link: Link) -> dict[str, Any]:
+    """`evidence` favours the `likelier` original, and calls the files "the first text" and "the second text"."""
+    direction = link.direction
     return {
-        "first": numbers[link.first],
-        "second": numbers[link.second],
         "words": link.words,
-        "original": None if first is None else numbers[first],
-        "confidence": terms.confidence(link),
-        "reason": link.direction.reason,
-        "evidence": terms.evidence(link, names[link.first], names[link.second]),
+        "decided": direction.verdict != "undecided",
+        "likelier": int(direction.probability < 0.5),
+        "confidence": round(terms.confidence(link), 3),
+        "commonSource": getattr(direction, "common_source", 0) > 0.5,
+        "reason": _reason(direction.reason),
+        "evidence": direction.evidence,
     }
+
+
+@cache
+def _reason(reason: str) -> str:
+    for pattern, plain in _REASONS.items():
+        reason = re.sub(pattern, plain, reason)
+    return reason

@@ -1,91 +1,128 @@
-"""The nearest-neighbour scores of each document's sentences, against the source passages matched to it."""
+"""Each sentence's likeness to its nearest neighbour in the candidate sources (Almquist and Karlgren 2011).
 
-from collections.abc import Sequence
+A document's candidates are the files that it has a passage from, each taken whole.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.checking.findings import Checked
-from retold.neighbours.nearest import Sentences, nearest, semantic
+from retold.checking.findings import Checked, Findings, Stretch
+from retold.checking.flags import flagged
 from retold.neighbours.word_space import Vectors, WordSpace, train, unit
-from retold.outputs.page.style import Styler, styler
 from retold.text.disguise import undisguise
 from retold.text.normalise import normalise
 from retold.text.sentences import sentence_spans
 from retold.text.words import words
 
-Spans = NDArray[np.int64]
+Numbers = NDArray[np.int64]
+
+BANDS = {"Nearly the same words": 85, "Many of the same words": 55, "Little in common": 0}
+"""What a likeness means, each from its lowest value in hundredths."""
+MOST_SOURCES = 10
+"""A document is compared with so many of its sources, those with the most matched words."""
 
 # So little text gives only its commonest words a usable context. Any other word stands for itself.
 _SPACE = {"dimensions": 256, "non_zeros": 8, "window": 2, "vocabulary": 500}
-_SHOWN = ("semantic", "stylometric")
+_TRAINING_CHARACTERS = 2_000_000
 _COMMON = 0.001  # a word with this share of the text weighs half
-_MOST_PAIRS = 25_000_000  # of sentences in one plot; beyond it, neighbouring sentences are taken together
+_FEWEST_WORDS = 4  # shorter sentences, such as headings, are alike by chance
+_NEAREST = 3  # sources kept for each sentence, so that the plot can follow when a reader leaves some out
+_BLOCK = 256
 
 
 @dataclass(frozen=True)
 class Plot:
-    spans: Spans
-    """The start and end of each point's text."""
-    step: int
-    """Sentences to a point."""
-    scores: dict[str, Vectors]
+    spans: Numbers
+    """The start and end of each sentence."""
+    sources: list[str]
+    nearest: Numbers
+    """For each sentence, the places in `sources` of those with the most alike sentence, the best first."""
+    scores: Vectors
+    """The likeness in each of those, from 0 to 1."""
 
 
-def plots(documents: Sequence[Checked], stylometric: bool) -> tuple[dict[str, Plot], str]:
-    """A plot for each document that has passages, by path; and if they lack style, why."""
-    matched = [each for each in documents if each.passages]
-    if not matched:
-        return {}, ""
-    texts = [undisguise(each.text) for each in matched]
-    sources = [
-        [undisguise(text) for text in dict.fromkeys(match.source_text for match in each.passages)]
-        for each in matched
-    ]
-    taken = list(dict.fromkeys(text for each in sources for text in each))
-    space = _space([*texts, *taken])
-    size = sum(each.words for each in matched) + sum(len(text.split()) for each in sources for text in each)
-    style = styler(size) if stylometric else "it was not asked for"
-    annotate, why = (None, style) if isinstance(style, str) else (style, "")
-    drawn = {
-        document.path: _plot(text, passages, space, annotate)
-        for document, text, passages in zip(matched, texts, sources, strict=True)
+class _Sentences(NamedTuple):
+    spans: Numbers
+    vectors: Vectors
+
+
+def plots(findings: Findings) -> dict[str, Plot]:
+    """By path, a plot for each document that has a passage and a sentence."""
+    documents = {each.path: each for each in findings.documents}
+    candidates = {path: _candidates(each) for path, each in documents.items() if each.passages}
+    if not candidates:
+        return {}
+    users = defaultdict(list)
+    for path, sources in candidates.items():
+        for source in sources:
+            users[source].append(path)
+    texts = {path: _text(path, findings, documents) for path in dict.fromkeys([*candidates, *users])}
+    space = _space(list(texts.values()))
+    ours = {
+        path: _sentences(texts[path], each.left_out, space)
+        for path, each in documents.items()
+        if path in texts
     }
-    return drawn, why
+    scores = {}
+    for source, paths in users.items():  # so that only one source's vectors are in memory
+        theirs = ours.get(source) or _sentences(texts[source], (), space)
+        for path in paths:
+            scores[path, source] = _likeness(ours[path].vectors, theirs.vectors)
+    return {
+        path: _plot(ours[path].spans, sources, np.column_stack([scores[path, each] for each in sources]))
+        for path, sources in candidates.items()
+        if len(ours[path].spans)
+    }
+
+
+def _candidates(document: Checked) -> list[str]:
+    totals: Counter[str] = Counter()
+    for match in document.passages:
+        totals[match.source] += match.words
+    listed = [source for source, _ in totals.most_common()]
+    return list(dict.fromkeys(listed + [match.source for match in document.alternatives]))[:MOST_SOURCES]
+
+
+def _text(path: str, findings: Findings, documents: dict[str, Checked]) -> str:
+    """Of a source that only repeats what others have, the findings hold just the passages."""
+    if path in documents or path in findings.source_texts:
+        return undisguise(documents[path].text if path in documents else findings.source_texts[path])
+    matches = (match for each in findings.documents for match in (*each.passages, *each.alternatives))
+    return undisguise("\n".join(dict.fromkeys(each.source_text for each in matches if each.source == path)))
 
 
 def _space(texts: Sequence[str]) -> WordSpace:
     """Centred, and with frequent words weighted down: or else all sentences of a long text score about 1."""
-    space = train(lambda: texts, **_SPACE)
+    starts = [text[: max(1000, _TRAINING_CHARACTERS // len(texts))] for text in texts]
+    space = train(lambda: starts, **_SPACE)
     weights = (_COMMON / (_COMMON + space.shares)).astype(np.float32)
     return replace(space, vectors=unit(space.vectors - space.vectors.mean(axis=0)), scales=weights)
 
 
-def _plot(text: str, passages: Sequence[str], space: WordSpace, annotate: Styler | None) -> Plot:
-    source, ours = "\n".join(passages), _spans(text)
-    offsets = np.cumsum([0, *(len(passage) + 1 for passage in passages[:-1])])
-    theirs = np.concatenate([_spans(passage) + at for passage, at in zip(passages, offsets, strict=True)])
-    step = 1 + int((len(ours) * len(theirs) / _MOST_PAIRS) ** 0.5)
-    ours, theirs = _together(ours, step), _together(theirs, step)
-    compared = _sentences(text, ours, annotate), [_sentences(source, theirs, annotate)], space
-    scores = nearest(*compared) if annotate else {"semantic": semantic(*compared)}
-    return Plot(ours, step, {name: scores[name].clip(0, 1) for name in _SHOWN if name in scores})
-
-
-def _spans(text: str) -> Spans:
-    plain = normalise(text)
-    return np.array([plain.span(start, end) for start, end in sentence_spans(plain.text) if start < end])
-
-
-def _together(spans: Spans, step: int) -> Spans:
-    firsts = np.arange(0, len(spans), step)
-    return np.column_stack([spans[firsts, 0], spans[(firsts + step).clip(max=len(spans)) - 1, 1]])
-
-
-def _sentences(text: str, spans: Spans, annotate: Styler | None) -> Sentences:
-    found = words(text)
+def _sentences(text: str, left_out: Iterable[Stretch], space: WordSpace) -> _Sentences:
+    """Without those that are short, or mostly ignored or common text."""
+    plain, found = normalise(text), words(text)
+    listed = [plain.span(start, end) for start, end in sentence_spans(plain.text) if start < end]
+    spans = np.array(listed, dtype=np.int64).reshape(-1, 2)
     starts = np.append(found.starts.searchsorted(spans[:, 0]), len(found))
-    if annotate is None:
-        return Sentences(found.hashes, starts, np.zeros((len(spans), 1), dtype=bool))
-    return Sentences(found.hashes, starts, annotate([text[start:end] for start, end in spans.tolist()]))
+    own = ~flagged(found, [(each.start, each.end) for each in left_out])
+    counts = np.diff(np.append(0, own.cumsum())[starts])
+    kept = (counts >= _FEWEST_WORDS) & (2 * counts > np.diff(starts))
+    return _Sentences(spans[kept], space.centroids(found.hashes, starts)[kept])
+
+
+def _likeness(ours: Vectors, theirs: Vectors) -> Vectors:
+    best = np.zeros(len(ours), dtype=np.float32)
+    for start in range(0, len(ours), _BLOCK):
+        best[start : start + _BLOCK] = (ours[start : start + _BLOCK] @ theirs.T).max(axis=1, initial=0)
+    return best.clip(max=1)
+
+
+def _plot(spans: Numbers, sources: list[str], scores: Vectors) -> Plot:
+    nearest = np.argsort(-scores.round(2), axis=1, kind="stable")[:, :_NEAREST]
+    return Plot(spans, sources, nearest, np.take_along_axis(scores, nearest, axis=1))

@@ -1,15 +1,6 @@
-// The findings, and small parts that every view is built from. Strings only ever become text nodes.
+// Small parts that the report and the app's first page are built from. Strings only ever become text nodes.
 
-const report = JSON.parse(document.getElementById("findings").textContent);
-const mutual = report.searched === null;
-const COLOURS = 8;
-
-// A passage arrives as its source and the numbers of two parts, which other passages may have too.
-for (const doc of report.documents) {
-  const whole = ([source, place, sides]) => ({ source, ...report.parts[place], ...report.parts[sides] });
-  [doc.listed, doc.alternatives] = [doc.listed.map(whole), doc.alternatives.map(whole)];
-  doc.passages = [...doc.listed, ...doc.alternatives];
-}
+const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -24,7 +15,7 @@ function filled(node, attributes, children) {
 function el(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const node = document.createElement(name);
-  node.classList.add(...classes);
+  if (classes.length) node.classList.add(...classes);
   return filled(node, attributes, children);
 }
 
@@ -32,76 +23,88 @@ function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+const keyed = (key, within = document) => within.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
+// What had the focus, or was unfolded, is found again by its `data-key`. Failing that, its card takes the focus.
 function refill(node, ...children) {
+  const focused = node.contains(document.activeElement) && document.activeElement;
+  const unfolded = [...node.querySelectorAll("details[open][data-key]")];
   node.replaceChildren();
-  return filled(node, {}, children);
+  filled(node, {}, children);
+  for (const details of unfolded) keyed(details.dataset.key, node)?.setAttribute("open", "");
+  if (focused && focused !== document.activeElement) {
+    const same = focused.isConnected ? focused : focused.dataset.key && keyed(focused.dataset.key, node);
+    (same || filled(node.closest(".card") ?? node, { tabindex: -1 }, [])).focus({ preventScroll: true });
+  }
+  return node;
 }
 
 const numbers = new Intl.NumberFormat("en");
 const counted = (number, noun) => `${numbers.format(number)} ${noun}${number === 1 ? "" : "s"}`;
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const lines = (text) => text.replace(/\r\n?|[\f\v]/g, "\n");
+const total = (items, amount) => items.reduce((sum, item) => sum + amount(item), 0);
+const day = (date) => new Date(date).toLocaleDateString("en-GB", { dateStyle: "long" });
 
 // Never rounded to none or to all.
-function percent(part, whole) {
-  const tenths = whole && Math.floor((2000 * part + whole) / (2 * whole));
-  return `${((part > 0 && part < whole ? Math.min(Math.max(tenths, 1), 999) : tenths) / 10).toFixed(1)}%`;
+function tenths(part, whole) {
+  const rounded = whole && Math.floor((2000 * part + whole) / (2 * whole));
+  return part > 0 && part < whole ? Math.min(Math.max(rounded, 1), 999) : rounded;
 }
 
-function fileName(file) {
-  return el("bdi.name", { title: report.files[file].path }, report.files[file].name);
-}
+const percent = (part, whole) => `${(tenths(part, whole) / 10).toFixed(1)}%`;
 
-// Documents come first among the files, so a document's place is the same in both lists.
-function fileLink(file) {
-  return file < report.documents.length ? el("a", { href: `#document-${file + 1}` }, fileName(file)) : fileName(file);
-}
-
-// Sources are numbered by how much they match, and keep their number throughout the report.
-const sourceNumber = new Map(report.sources.map((file, place) => [file, place + 1]));
-
-// A source keeps its colour too, unless another source of the same document has it.
-function colour(file, doc) {
-  const usual = (source) => (sourceNumber.get(source) - 1) % COLOURS;
-  if (!doc) return `c${usual(file)}`;
-  if (!doc.colours) {
-    doc.colours = new Map();
-    const taken = new Set();
-    for (const source of doc.sources) {
-      if (taken.size === COLOURS) taken.clear();
-      let choice = usual(source);
-      while (taken.has(choice)) choice = (choice + 1) % COLOURS;
-      taken.add(choice);
-      doc.colours.set(source, choice);
-    }
-  }
-  return `c${doc.colours.get(file)}`;
-}
-
-function badge(file, doc) {
-  return el(`span.badge.${colour(file, doc)}`, { title: report.files[file].path }, String(sourceNumber.get(file)));
-}
-
-function card(title, ...children) {
-  return el("section.card", {}, el("h2", {}, title), children);
-}
-
-function table(headings, rows) {
-  const head = el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)));
-  return el("table", {}, el("thead", {}, head), el("tbody", {}, rows));
-}
-
+const button = (label, click, attributes = {}) => el("button", { type: "button", click, ...attributes }, label);
+const card = (title, ...children) => el("section.card", {}, el("h2", {}, title), children);
+const note = (...children) => el("p.note", {}, children);
 const row = (...cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell)));
 
-// The first `most` of the items as nodes in `parent`, and a button for the rest if there are more. Printing shows all.
-function firstFew(parent, items, most, noun, node) {
-  filled(parent, {}, items.slice(0, most).map(node));
-  const click = () => {
-    filled(parent, {}, items.slice(most).map(node));
-    button.remove();
-  };
-  const button = el("button.more", { type: "button", click }, `Show all ${counted(items.length, noun)}`);
-  return items.length > most && button;
+function table(headings, rows) {
+  const cells = headings.map((heading) => (heading.tagName === "TH" ? heading : el("th", { scope: "col" }, heading)));
+  return el("table", {}, el("thead", {}, el("tr", {}, cells)), el("tbody", {}, rows));
+}
+
+function checkbox(checked, change, attributes, ...label) {
+  const box = el("input", { type: "checkbox", checked, change: () => change(box.checked), ...attributes });
+  return el("label.tick", {}, box, label);
+}
+
+// A question in front of the page. It stays, with the reason, if `act` fails.
+function ask(title, body, verb, act) {
+  const problem = el("p.notice", { role: "alert", hidden: true });
+  async function submit(event) {
+    event.preventDefault();
+    try {
+      await act();
+      dialog.close();
+    } catch (error) {
+      refill(problem, error.message).hidden = false;
+    }
+  }
+  const buttons = [act && button("Cancel", () => dialog.close()), act ? el("button.primary", {}, verb) : button(verb, () => dialog.close())];
+  const form = el("form", { submit }, el("h2", { id: "question" }, title), body, problem, el("p.actions", {}, buttons));
+  const dialog = el("dialog", { "aria-labelledby": "question", close: () => dialog.remove() }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+const tell = (title, message) => ask(title, el("p", {}, message), "Close");
+
+// To `retold serve`. A failure is thrown in words for the reader.
+async function request(method, address, body, signal) {
+  const sent = body === undefined || body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(address, { method, body: sent, signal }).catch(() => {
+    throw new Error("Retold does not answer. If it was stopped, run “retold serve” again and open the new address.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.status === 204 ? null : response.json();
+}
+
+function download(name, type, content) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 // The place of the last of the ascending `values` that is at most `value`, or else 0.

@@ -1,117 +1,179 @@
-// All documents and all sources, and what could not be checked.
+// The whole check: whom to look at first, what was not read, the groups, and all the documents.
 
-const MOST_BADGES = 6;
-const MOST_PAIRS = 30;
-const MOST_HOLDERS = 20;
+const [MOST_FIRST, MOST_HOLDERS, MOST_UNREAD] = [5, 20, 5];
+const FIRST_SHARE = 0.1;
 
-function notCheckedCard() {
-  const rows = report.notChecked.map(({ path, cause, role }) =>
-    row(el("bdi.name", {}, path), el("strong", {}, role === "source" ? "source not checked" : "not checked"), cause),
-  );
-  const node = card(
-    `Not checked: ${counted(rows.length, "file")}`,
-    el("p.note", {}, "This report says nothing about what these files hold."),
-    table(["File", "Status", "Cause"], rows),
-  );
+const partlyRead = (doc) => doc.warnings.length > 0 && el("span.flag", { title: doc.warnings.join("\n") }, "read in part");
+
+function mainWording({ passages }) {
+  const words = (wording) => total(passages, ({ at }) => (at.wording === wording ? at.words : 0));
+  const [main, ...others] = Object.keys(report.wordings).filter(words).sort((a, b) => words(b) - words(a));
+  return (others.length ? "mostly " : "") + report.wordings[main];
+}
+
+// A document's strongest match, in a few words.
+function mainMatch({ counting }) {
+  const [main, more] = [counting[0], counting.length - 1];
+  return main && [`${counted(main.counted, "word")}, ${mainWording(main)}, match `, fileName(main.source), more > 0 && ` (and ${counted(more, "other file")})`];
+}
+
+function why(state) {
+  const { doc, sums, counting, group } = state;
+  const credits = Object.keys(CREDIT_KINDS).filter((name) => filters.kinds.has(CREDIT_KINDS[name][0]) && creditWords(sums, name));
+  const credit = credits.sort((a, b) => creditWords(sums, b) - creditWords(sums, a))[0];
+  const original = counting[0] && linkOf(doc.file, counting[0].source)?.original;
+  return [
+    counting[0] && [mainMatch(state), ". "],
+    credit && `${credits.length > 1 ? "Most of the matched text" : "The matched text"} is ${report.credits[credit]}. `,
+    Number.isInteger(original) && [fileName(original), `${report.closer}. `],
+    group && `In group ${group.number} with ${counted(group.members.length - 1, "other")}. `,
+    doc.disguises.length > 0 && `Look-alike letters or invisible characters in ${counted(doc.disguises.length, "word")}.`,
+  ];
+}
+
+// The largest shares that rest on more than a sentence or two. One member stands for each group.
+function lookFirst({ states }) {
+  const isLarge = ({ doc, sums }) => sums.share >= Math.min(report.groupWords, doc.words / 2) && (sums.share >= FIRST_SHARE * doc.words || sums.share >= 5 * report.groupWords);
+  const worth = states.filter((state) => state.sums.share && (isLarge(state) || state.group || state.doc.disguises.length)).sort(byShare);
+  const leading = worth.filter((state) => !state.group || state.group.members[0] === state);
+  const entry = (state) => {
+    const share = el("strong", {}, ` ${percent(state.sums.share, state.doc.words)}`);
+    return el("li", {}, el("p", {}, fileLink(state.doc.file, "first"), share, partlyRead(state.doc)), el("p", {}, why(state)));
+  };
+  if (leading.length) return firstFew(el("ol.ranking"), leading, MOST_FIRST, "case", "first", entry);
+  const some = states.some((state) => state.sums.share);
+  return note(some ? "Nobody stands out: the matches that count are short. They are all in the list of documents." : "Nobody: no matching text counts in what was read.");
+}
+
+function unreadCard() {
+  const name = (path, author) => (author ? [el("bdi", {}, author), ": ", el("bdi.name", { title: path }, path.split(/[/\\]/).at(-1))] : el("bdi.name", {}, path));
+  const rows = [
+    ...report.notChecked.map(({ path, author, cause, role }) => [name(path, author), role === "source" ? "source not checked" : "not checked", cause]),
+    ...report.documents.filter((doc) => doc.warnings.length).map((doc) => [fileLink(doc.file, "unread"), "read in part", doc.warnings.join(" ")]),
+    ...report.sourceWarnings.map(([path, warnings]) => [name(path), "source read in part", warnings.join(" ")]),
+  ];
+  if (!rows.length) return null;
+  const listing = table(["File", "Status", "Cause"], []);
+  const more = firstFew(listing.tBodies[0], rows, MOST_UNREAD, "file", "unread", ([file, status, cause]) => row(file, el("strong", {}, status), cause))[1];
+  const node = card(`Not read, or read in part: ${counted(rows.length, "file")}`, note("This report says nothing about what was not read."), listing, more);
   node.classList.add("unread");
   return node;
 }
 
-function documentRow(doc, sums) {
-  const shown = new Set(sums.passages.map((passage) => passage.source));
-  const sources = doc.sources.filter((source) => shown.has(source));
-  const more = sources.length - MOST_BADGES;
+function documentRow(state) {
+  const { doc, sums, group } = state;
+  const { author, name } = report.files[doc.file];
   const disguised = doc.disguises.length;
+  const remarks = [group && `group ${group.number}`, sums.apart > 0 && `${counted(sums.apart, "matched word")} not counted`, decisions.length > 0 && decisionsOn(doc).length > 0 && "after dismissals"];
+  const link = el("a", { href: address(doc.file), "data-key": `row ${doc.file}` }, el("bdi.name", {}, author || name));
   return row(
-    [fileLink(doc.file), disguised > 0 && el("span.flag", {}, `disguised letters in ${counted(disguised, "word")}`)],
-    el("span.measure", {}, el("strong", {}, percent(sums.share, doc.words)), bar(doc, sums)),
+    [link, author && el("div.note", {}, el("bdi.name", {}, name))],
+    [el("span.measure", {}, el("strong", {}, percent(sums.share, doc.words)), bar(doc, sums)), partlyRead(doc), disguised > 0 && el("span.flag", {}, "odd letters")],
     `${numbers.format(sums.share)} of ${numbers.format(doc.words)}`,
-    [...amounts(sums, false), ...leftOutAmounts(doc)].map((amount) => el("div.note", {}, amount)),
-    [sources.slice(0, MOST_BADGES).map((source) => badge(source, doc)), more > 0 && `+${more}`],
+    [mainMatch(state), el("div.note", {}, capital(remarks.filter(Boolean).join(" · ")))],
   );
+}
+
+function documentsCard() {
+  const [listing, found] = [el("div.documents"), el("span.note", { role: "status" })];
+  const input = () => {
+    place.search = search.value;
+    update();
+  };
+  const search = el("input", { type: "search", value: place.search, "aria-label": "Search by author, file or source", placeholder: "Search by author, file or source", input });
+  function heading([order, text]) {
+    const click = () => {
+      [place.reversed, place.sort] = [place.sort === order && !place.reversed, order];
+      update();
+    };
+    const way = (order === "name") !== place.reversed ? "ascending" : "descending";
+    return el("th", { scope: "col", "aria-sort": place.sort === order && way }, button(text, click, { "data-key": `sort ${order}` }));
+  }
+  function update() {
+    const states = listedStates();
+    const headings = { name: "Document", share: "Share", words: "Words", evidence: "Strongest match" };
+    refill(found, place.search.trim() && `${numbers.format(states.length)} of ${counted(report.documents.length, "document")} found for “${place.search.trim()}”`);
+    refill(listing, table(Object.entries(headings).map(heading), states.map(documentRow)));
+  }
+  return { node: card("Documents", el("p.actions", {}, search, found), listing), update, search };
 }
 
 function commonCard() {
-  const parts = report.common.map(({ text, files }) => {
-    const holders = el("p.holders");
-    const more = firstFew(holders, files, MOST_HOLDERS, "document", (file) => [fileLink(file), " "]);
-    const title = el("h3", {}, `In ${counted(files.length, "document")}`);
-    return el("div.common-text", {}, title, el("blockquote.prose", { dir: "auto", tabindex: 0 }, lines(text)), holders, more);
-  });
-  const note = "Text that much of this batch has, such as a prompt or a declaration. It makes no pairs and counts on neither side of a share, unless a source has it. If it should count, check again with --count-common.";
-  return card("Common text", el("p.note", {}, note), parts);
+  const parts = report.common.map(({ text, files }, number) => [
+    el("h3", {}, `In ${counted(files.length, "document")}`),
+    el("blockquote.prose", { dir: "auto", tabindex: 0 }, lines(text)),
+    firstFew(el("p.holders"), files, MOST_HOLDERS, "document", `common ${number}`, (file) => [fileLink(file, `common ${number}`), " "]),
+  ]);
+  const how = app ? "with “Count common text” ticked" : "with --count-common";
+  const about = `Text that much of this batch has, such as a prompt or a declaration. It makes no pairs and counts on neither side of a share, unless a source has it. If it should count, check again ${how}.`;
+  return card("Common text", note(about), parts.map((part) => el("div.common-text", {}, part)));
 }
 
-function pairRow(link) {
-  const pair = [fileLink(link.first), " and ", fileLink(link.second)];
-  return row(pair, numbers.format(link.words), [verdict(link), foldedReasons(link)]);
+// The given sources that match, and any file that a filter leaves out.
+function sourceList({ states }) {
+  const users = new Map([...filters.without].map((file) => [file, 0]));
+  for (const { sides } of states) for (const file of sides.keys()) if (!isDocument(file)) users.set(file, (users.get(file) ?? 0) + 1);
+  const entry = ([file, count]) =>
+    el("li", {}, sourceTick(file), el("p.note.actions", {}, count ? `Matches ${counted(count, "document")}` : "Left out", !isDocument(file) && sourceButton(file)));
+  return users.size ? firstFew(el("ul.sources"), [...users].sort((a, b) => a[0] - b[0]), MOST_SOURCES, "source", "sources", entry) : note("None matches.");
 }
 
-function groupsCard() {
-  const homes = new Map(report.groups.flatMap((group, place) => group.map((file) => [file, place])));
-  const pairs = [...report.groups, null].map(() => []);
-  for (const link of [...report.links].sort((a, b) => b.words - a.words)) {
-    const home = homes.get(link.first) === homes.get(link.second) ? homes.get(link.first) : undefined;
-    pairs.at(home ?? -1).push(link);
-  }
-  const parts = pairs.map((own, place) => {
-    const group = report.groups[place];
-    const title = group ? `Group ${place + 1}: ${counted(group.length, "document")}` : "Other pairs";
-    const members = group && own.length > MOST_PAIRS && el("p.holders", {}, group.map((file) => [fileLink(file), " "]));
-    const listing = table(["Pair", "Words", "Direction"], []);
-    const more = firstFew(listing.tBodies[0], own, MOST_PAIRS, "pair", pairRow);
-    return own.length > 0 && el("div.group", {}, el("h3", {}, title), members, listing, more);
-  });
-  const note = "A group shares much text, directly or through one another; a sentence makes only a pair. Both sides of a pair get a share, whoever wrote first.";
-  return card("Groups", el("p.note", {}, note), parts);
+function savingCard() {
+  const link = ([kind, text]) => el("li", {}, el("a", { href: `report.${kind}`, download: true }, text));
+  const kinds = { html: "This report, as one file", csv: "All passages, for a spreadsheet", json: "All findings, for programs (JSON)" };
+  return foldingCard("Save", el("ul.saves", {}, Object.entries(kinds).map(link)), note("Each follows your decisions, and names everyone."));
 }
-
-function sourcesCard() {
-  const users = new Map(report.sources.map((source) => [source, []]));
-  for (const doc of report.documents) for (const source of doc.sources) users.get(source).push(doc.file);
-  const entries = report.sources.map((source) =>
-    el("li", {}, sourceTick(source), el("p.note", {}, `matches ${counted(users.get(source).length, "document")}`)),
-  );
-  return card(mutual ? "Documents as sources" : "Matched sources", el("ul.sources", {}, entries));
-}
-
-// The largest share first. The order does not follow the filters, so that rows stay where they are.
-const ranked = [...report.documents].sort(
-  (a, b) => b.reused / (b.words || 1) - a.reused / (a.words || 1) || b.listed.length - a.listed.length,
-);
 
 function overview() {
-  const [top, listing] = [el("div", { role: "status" }), el("div.documents")];
+  const [top, first, grouping, sources] = [el("div", { role: "status" }), el("div"), el("div"), el("div")];
+  const [documents, controls, decided] = [documentsCard(), filterCard(), decisionsCard()];
+  const [groupsCard, sourcesCard, unread] = [card("Groups and pairs", grouping), foldingCard("Sources", sources), unreadCard()];
+  const peers = report.eachOther || report.links.some((link) => isDocument(link[1]));
 
   function update() {
-    const sums = ranked.map((doc) => tally(doc));
-    const figure = (number, label) => el("p", {}, el("strong", {}, numbers.format(number)), label);
+    const found = analysis();
+    // Each figure leads to its part, which also spares the keyboard a long way.
+    const figure = (number, text, part) => {
+      const click = () => {
+        filled(part, { tabindex: -1 }, []).focus({ preventScroll: true });
+        part.scrollIntoView();
+      };
+      return el(part?.isConnected ? "button.figure" : "p.figure", { click: part && click, "data-key": text }, el("strong", {}, numbers.format(number)), ` ${text}`);
+    };
+    const inPart = report.documents.filter((doc) => doc.warnings.length).length;
     const figures = [
-      figure(ranked.length, "checked"),
-      figure(sums.filter((each) => each.share).length, mutual ? "with shared text" : "with text that matches a source"),
-      figure(report.notChecked.length, "not checked"),
+      figure(found.states.length, "checked", documents.node),
+      figure(found.states.filter((each) => each.sums.share).length, "with matching text", documents.node),
+      report.eachOther && figure(found.groups.length, found.groups.length === 1 ? "group" : "groups", groupsCard),
+      inPart > 0 && figure(inPart, "read in part", unread),
+      figure(report.notChecked.length, "not checked", unread),
     ];
-    refill(top, el("div.figures", {}, figures), filterNotice());
-    const headings = ["Document", mutual ? "Shared" : "Matched", "Words", "Not counted", "Sources"];
-    refill(listing, table(headings, ranked.map((doc, place) => documentRow(doc, sums[place]))));
+    const after = decisions.length > 0 && note(`All figures follow ${counted(decisions.length, "dismissal")}.`);
+    refill(top, el("div.figures", {}, figures), after, filterNotice());
+    refill(first, lookFirst(found));
+    refill(grouping, peers && groupParts(found));
+    refill(sources, sourceList(found));
+    sourcesCard.hidden = report.searched === null && !filters.without.size && !sourcesCard.contains(document.activeElement);
+    for (const part of [documents, controls, decided]) part.update();
   }
 
-  const matched = report.sources.length > 0;
-  const hint = "Open a document to read its passages beside their sources. Quotations and reference lists (hatched) do not count as shared, unless you tick them. Ignored and common text count on neither side.";
+  const [any, matched] = [report.documents.length > 0, report.documents.some((doc) => doc.sources.length)];
+  const apart = !report.eachOther && report.documents.length > 1 && el("p.notice", {}, "The documents were not compared with each other.");
   const node = el(
     "main.layout",
     {},
-    el("section.card.lead", {}, el("h1", { tabindex: -1 }, report.scope), top),
-    el(
-      "div.body",
-      {},
-      report.notChecked.length > 0 && notCheckedCard(),
-      ranked.length > 0 && card("Documents", el("p.note", {}, hint), listing),
-      report.common.length > 0 && commonCard(),
-      mutual && report.links.length > 0 && groupsCard(),
-    ),
-    matched && el("aside", {}, filterCard(), sourcesCard()),
+    el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? report.scope)), app && note(report.scope), top, apart),
+    (matched || app) && el("aside", {}, matched && [controls.node, sourcesCard, decided.node], app && savingCard()),
+    el("div.body", {}, any && card("Look at these first", first), unread, any && peers && groupsCard, any && documents.node, report.common.length > 0 && commonCard()),
   );
-  const printed = (everything) => (everything ? ranked.map(printedPairs) : []);
-  return { node, update, key: () => {}, title: "Overview", printed };
+  function key(name) {
+    if (name === "/") documents.search.focus();
+    return name === "/";
+  }
+  const everyAuthor = () => [...new Set(listedStates().filter((each) => each.sums.passages.length).map(({ doc }) => sameAuthor(doc)[0]))];
+  const appendix = (everything) => [
+    decisions.length > 0 && card("Dismissed", decisionList(decisions, "decisions")),
+    everything && everyAuthor().map((doc) => evidence(sameAuthor(doc), { files: [], notes: [] })),
+  ];
+  return { node, update, key, title: "Overview", appendix };
 }

@@ -2,40 +2,36 @@
 
 const MANY_ROWS = 10;
 const MOST_NAMED = 5;
-const pairKey = (one, other) => `${Math.min(one, other)} ${Math.max(one, other)}`;
-const links = new Map(report.links.map((link) => [pairKey(link.first, link.second), link]));
+
+const likelihood = (link) => (link.confidence > 0.99 ? "over 99%" : `about ${Math.round(100 * link.confidence)}%`);
 
 function verdict(link) {
-  if (link.original === null) return [el("strong", {}, "Undecided."), ` ${capital(link.reason)}.`];
-  return [el("strong", {}, fileName(link.original), report.closer), ` (probability ${link.confidence.toFixed(3)}).`];
+  if (link.original === null) return [el("strong", {}, "Cannot tell whose wording came first"), `: ${link.reason}.`];
+  return [el("strong", {}, fileName(link.original), report.closer), ` (${likelihood(link)} likely).`];
 }
 
 function reasons(link) {
+  const named = (line) => line.replace(/the (first|second) text/g, (_, which) => label(link.files[which === "first" ? 0 : 1]));
+  const lean = ["These signs suggest that ", fileName(link.favoured), " is the closer to the original, but they are not enough to rely on:"];
   return [
-    link.original === null && el("p", {}, `These point one way, but with a probability of only ${link.confidence.toFixed(3)}:`),
-    el("ul", {}, link.evidence.map((line) => el("li", {}, line))),
-    el(
-      "p.note",
-      {},
-      "Judged from the wording of what the two share. It is a lead, not proof of who wrote first: both may draw on a text that was not checked.",
-    ),
+    link.original === null && el("p", {}, lean),
+    el("ul", {}, link.evidence.map((line) => el("li", {}, named(line)))),
+    note("Judged from the wording of all that the two share. It is a lead, not proof of who wrote first: both may draw on a text that was not checked."),
   ];
 }
 
 function foldedReasons(link) {
-  const title = link.original === null ? "Signs that were weighed" : "Evidence";
-  return link.evidence.length > 0 && el("details", {}, el("summary", {}, title), reasons(link));
+  const summary = el("summary", {}, link.original === null ? "Signs that were weighed" : "Why");
+  return link.evidence.length > 0 && el("details", { "data-key": `reasons ${link.files}` }, summary, reasons(link));
 }
 
-function direction(doc, source) {
-  const link = links.get(pairKey(doc.file, source));
-  if (!link) return null;
-  const why = link.original === null ? foldedReasons(link) : reasons(link);
-  return el("div.direction", {}, el("p", {}, "Direction: ", verdict(link)), why);
+function direction(doc, source, why = (link) => (link.original === null ? foldedReasons(link) : reasons(link))) {
+  const link = linkOf(doc.file, source);
+  return link && el("div.direction", {}, el("p", {}, verdict(link)), why(link));
 }
 
 // One row of one side. `changes` holds the start and the end of each changed run, in turn.
-function cell(text, { rows, changes }, place) {
+function cell(text, { rows, changes }, place, name) {
   const [start, end] = [rows[place], rows[place + 1] ?? text.length];
   const inside = [];
   for (let at = lastAtMost(changes, start) & ~1; changes[at] < end; at += 2) {
@@ -46,77 +42,65 @@ function cell(text, { rows, changes }, place) {
     const piece = lines(text.slice(cuts[step], cut));
     return step % 2 ? el("mark.changed", {}, piece) : piece;
   });
-  return el("p.prose", { dir: "auto" }, pieces);
+  return el("p.prose", { dir: "auto", "data-name": name }, pieces);
 }
 
-function describe(passage) {
-  const marks = [...new Set(passage.marks.map((mark) => KIND_LABELS[mark.kind].toLowerCase()))];
-  const parts = [counted(passage.words, "word"), report.wordings[passage.wording]];
-  if (marks.length) parts.push(`includes ${marks.join(", ")}`);
-  if (passage.runs.length > 1) parts.push("with words between that are not counted");
-  const named = passage.alsoIn.slice(0, MOST_NAMED).map((file) => report.files[file].name);
-  const more = passage.alsoIn.length - named.length;
-  if (named.length) parts.push(`also in ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`);
+// Other sources that have the same text are named only if `isNamed` accepts them.
+function describe({ at }, isNamed) {
+  const marked = (kind) => total(at.marks, (mark) => (mark.kind === kind ? mark.wordRange[1] - mark.wordRange[0] : 0));
+  const kinds = report.layers.map((kind) => [kind, marked(kind)]);
+  kinds.push(["unmarked", at.words - total(kinds, ([kind, words]) => (kind === "boilerplate" ? 0 : words))]);
+  const present = kinds.filter(([, words]) => words > 0).sort((a, b) => b[1] - a[1]);
+  const credit = present.map(([kind, words]) => (words < at.words ? `${numbers.format(words)} ` : "") + KIND_LABELS[kind].toLowerCase());
+  const parts = [counted(at.words, "word"), report.wordings[at.wording], credit.join(", ")];
+  if (at.runs.length > 1) parts.push("with words between that are not counted");
+  const others = at.alsoIn.filter(isNamed).map(label);
+  const more = others.length - MOST_NAMED;
+  if (others.length) parts.push(`also in ${others.slice(0, MOST_NAMED).join(", ")}${more > 0 ? ` and ${more} more` : ""}`);
   return parts.join(" · ");
 }
 
-// A long passage has several rows, which start at the same word on both sides.
-function sideBySide(doc, passage) {
-  const ours = doc.text.slice(...passage.range);
-  const theirs = passage.sourceText ?? report.documents[passage.source].text.slice(...passage.sourceRange);
-  const heading = (name, [start, end]) =>
-    el("h3", {}, name, el("span.note", {}, ` characters ${numbers.format(start)}–${numbers.format(end)}`));
-  const source = [badge(passage.source, doc), fileLink(passage.source)];
+const isWanted = (doc) => (file) => !filters.without.has(file) && !isDismissedFile(doc, file);
+
+// A long passage has several rows, which start at the same word on both sides. `name` makes the source's name.
+function sideBySide(doc, { source, at, sides }, name) {
+  const ours = doc.text.slice(...at.range);
+  const theirs = sides.sourceText ?? report.documents[source].text.slice(...at.sourceRange);
+  const onPage = (page) => (page ? ` page ${page}` : "");
+  const heading = (title, page) => el("h3", {}, title, el("span.note", {}, onPage(page)));
+  const cells = (_, place) => [
+    cell(ours, sides.ours, place, label(doc.file) + onPage(at.page)),
+    cell(theirs, sides.theirs, place, label(source) + onPage(at.sourcePage)),
+  ];
   return [
-    el("div.sides.heads", {}, heading(fileName(doc.file), passage.offsets), heading(source, passage.sourceOffsets)),
-    passage.ours.rows.map((_, place) =>
-      el("div.sides.row", {}, cell(ours, passage.ours, place), cell(theirs, passage.theirs, place)),
-    ),
+    el("div.sides.heads", {}, heading(fileName(doc.file), at.page), heading([badge(source, doc), name(source)], at.sourcePage)),
+    sides.ours.rows.map(cells).map((both) => el("div.sides.row", {}, both)),
   ];
 }
 
 // The panel at the foot of the window. `step` moves to another passage, and `close` leaves.
-function pairPanel(doc, step, close) {
+function pairPanel(doc, { step, dismiss, close }) {
   const title = el("h2", { id: "pair-title", "aria-live": "polite" });
   const body = el("div.pair-body", { tabindex: 0, role: "group", "aria-label": "The two passages" });
-  const button = (label, click) => el("button", { type: "button", click }, label);
-  const node = el(
-    "section.pair",
-    { role: "dialog", "aria-labelledby": "pair-title", hidden: true },
-    el(
-      "header",
-      {},
-      title,
-      el("span.note", {}, el("mark.changed", {}, "Marked words"), " differ between the two"),
-      button("Previous", () => step(-1)),
-      button("Next", () => step(1)),
-      button("Close", close),
-    ),
-    body,
-  );
+  const buttons = [button("Previous", () => step(-1)), button("Next", () => step(1)), button("Dismiss passage", dismiss), button("Close", close)];
+  const header = el("header", {}, title, el("p.actions", {}, buttons));
+  const node = el("section.pair", { role: "dialog", "aria-labelledby": "pair-title", hidden: true }, header, body);
   function count(passage, among) {
-    refill(title, `Passage ${among.indexOf(passage) + 1} of ${among.length}`, el("span", {}, describe(passage)));
+    refill(title, `Passage ${among.indexOf(passage) + 1} of ${among.length} `, el("span", {}, describe(passage, isWanted(doc))));
   }
   // Opens at the row that holds `offset`.
   function show(passage, offset) {
-    refill(body, sideBySide(doc, passage), direction(doc, passage.source));
-    body.classList.toggle("long", passage.ours.rows.length > MANY_ROWS);
+    const { rows } = passage.sides.ours;
+    const link = (file) => (isDocument(file) ? el("a", { href: address(file, doc.file) }, fileName(file)) : fileName(file));
+    refill(body, sideBySide(doc, passage, link));
+    if (body.querySelector(".changed")) body.append(note(el("mark", {}, "Marked words"), " differ between the two."));
+    filled(body, {}, [direction(doc, passage.source)]);
+    body.classList.toggle("long", rows.length > MANY_ROWS);
     node.hidden = false;
     body.scrollTop = 0;
-    const place = lastAtMost(passage.ours.rows, offset - passage.range[0]);
+    const place = lastAtMost(rows, offset - passage.at.range[0]);
     if (place) body.querySelectorAll(".row")[place].scrollIntoView();
     if (!node.contains(document.activeElement)) body.focus({ preventScroll: true });
   }
   return { node, count, show };
-}
-
-// On paper nothing can be clicked, so every passage is laid out.
-function printedPairs(doc) {
-  const passages = shownPassages(doc);
-  return doc.sources.map((source) => {
-    const own = passages.filter((passage) => passage.source === source);
-    const pairs = own.map((passage) => el("div.printed", {}, el("p.note", {}, describe(passage)), sideBySide(doc, passage)));
-    const title = [fileName(doc.file), " beside ", badge(source, doc), fileName(source)];
-    return own.length ? card(title, direction(doc, source), pairs) : null;
-  });
 }

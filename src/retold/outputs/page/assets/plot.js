@@ -1,69 +1,60 @@
-// Each sentence's similarity to its nearest neighbour, along the document.
+// Each sentence's likeness to its nearest neighbour in the document's sources, along the document.
 
-const PLOT = { width: 1000, height: 100, margin: 8 };
-const SCORE_LABELS = { semantic: "Words", stylometric: "Style" };
+const PLOT = { width: 1000, height: 100, margin: 5 };
+const BANDS = Object.entries(report.bands);
 
 function plotNote(doc) {
-  const unit = doc.plot.step === 1 ? "one sentence" : `${doc.plot.step} sentences`;
-  const style = doc.plot.scores.stylometric
-    ? "“Style” compares 19 traits, such as pronouns and negation; unrelated sentences often score high on it."
-    : `There is no plot of style: ${report.withoutStyle}.`;
-  const note = el(
-    "p.note",
-    {},
-    `Each dot is ${unit}, and is higher the more it resembles its nearest neighbour in the source passages matched to this document, not in the whole sources. `,
-    "“Words” uses a small word space learned from this report's matched documents and source passages. The plot illustrates the matches and is no separate evidence. ",
-    style,
+  const some = doc.plot.sources.length < doc.sources.length ? `the ${doc.plot.sources.length} files that match it most` : "the files that it matches";
+  const text = note(
+    `Each sentence is compared with every sentence of ${some}, inside the matched passages or not, and its dot shows the most alike. `,
+    "Word order plays no part, and common words count for little. A run of high dots outside the colours is worth reading, but is not counted, ",
+    "and one high dot may be chance. Very short sentences, and ignored or common text, have no dot.",
   );
-  return el("details", {}, el("summary", {}, "What the plot measures"), note);
+  return el("details", {}, el("summary", {}, "How to read it"), text);
 }
 
 // `go` is told the sentence that the reader chose.
 function plotCard(doc, go) {
-  const { starts, ends, scores } = doc.plot;
+  const { starts, ends, sources, nearest, scores } = doc.plot;
   const x = (offset) => (PLOT.width * offset) / doc.text.length;
+  const y = (score) => PLOT.margin + ((PLOT.height - 2 * PLOT.margin) * (100 - score)) / 100;
   const middles = starts.map((start, place) => x((start + ends[place]) / 2));
-  const readout = el("p.readout", {}, "Point at a dot to read it; click, or press Enter, to find it in the text.");
-  const [bands, cursors] = [[], []];
-  let [current, painted] = [0, []];
+  const readout = el("p.readout", {}, "Point at a dot to read its sentence. Click it, or press Enter, to find it in the text.");
+  const [matches, dots] = [svg("g"), svg("path", { class: starts.length > 300 ? "dots many" : "dots" })];
+  const cursor = svg("line", { class: "cursor", y1: 0, y2: PLOT.height, x1: -9, x2: -9 });
+  let [current, best] = [0, []];
 
-  function chart([name, values]) {
-    const floor = Math.min(90, 10 * Math.floor(values.reduce((a, b) => Math.min(a, b)) / 10));
-    const y = (value) => PLOT.margin + ((PLOT.height - 2 * PLOT.margin) * (100 - value)) / (100 - floor);
-    const dots = values.map((value, place) => `M${middles[place].toFixed(1)} ${y(value).toFixed(1)}h0.01`);
-    bands.push(svg("g"));
-    cursors.push(svg("line", { class: "cursor", y1: 0, y2: PLOT.height, x1: -9, x2: -9 }));
-    const at = (event) => {
-      const box = drawing.getBoundingClientRect();
-      const position = (PLOT.width * (event.clientX - box.left)) / box.width;
-      const before = lastAtMost(middles, position);
-      return middles[before + 1] - position < position - middles[before] ? before + 1 : before;
-    };
-    const drawing = svg(
-      "svg",
-      {
-        viewBox: `0 0 ${PLOT.width} ${PLOT.height}`,
-        preserveAspectRatio: "none",
-        "aria-hidden": "true",
-        pointermove: (event) => point(at(event)),
-        click: (event) => go(point(at(event))),
-      },
-      bands.at(-1),
-      cursors.at(-1),
-      svg("path", { class: values.length > 300 ? "dots many" : "dots", d: dots.join("") }),
-    );
-    const axis = el("span.axis", {}, el("span", {}, "1.0"), el("span", {}, (floor / 100).toFixed(1)));
-    return el(`div.chart.${name}`, {}, el("span.label", {}, SCORE_LABELS[name]), axis, drawing);
-  }
+  const under = (event) => {
+    const box = drawing.getBoundingClientRect();
+    const position = (PLOT.width * (event.clientX - box.left)) / box.width;
+    const before = lastAtMost(middles, position);
+    return middles[before + 1] - position < position - middles[before] ? before + 1 : before;
+  };
+  const edges = [0, ...BANDS.slice(0, -1).map(([, lowest]) => y(lowest)), PLOT.height];
+  const drawing = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${PLOT.width} ${PLOT.height}`,
+      preserveAspectRatio: "none",
+      "aria-hidden": "true",
+      pointermove: (event) => point(under(event)),
+      click: (event) => go(point(under(event))),
+    },
+    matches,
+    edges.slice(1, -1).map((edge) => svg("line", { class: "edge", x1: 0, x2: PLOT.width, y1: edge, y2: edge })),
+    cursor,
+    dots,
+  );
+  const bands = el("div.bands", {}, BANDS.map(([name]) => el("span", {}, name)));
+  bands.style.gridTemplateRows = BANDS.map((_, band) => `minmax(0, ${edges[band + 1] - edges[band]}fr)`).join(" ");
 
   function point(place) {
     current = Math.min(Math.max(place, 0), starts.length - 1);
-    for (const cursor of cursors) filled(cursor, { x1: middles[current], x2: middles[current] }, []);
-    const figures = Object.entries(scores).map(([name, values]) => `${SCORE_LABELS[name]} ${(values[current] / 100).toFixed(2)}`);
-    const sentence = doc.text.slice(starts[current], ends[current]).slice(0, 300);
-    const covering = painted.filter(({ range: [start, end] }) => start < ends[current] && starts[current] < end);
-    for (const source of new Set(covering.map((passage) => passage.source))) figures.push(`source ${sourceNumber.get(source)}`);
-    refill(readout, el("strong", {}, `${figures.join(", ")}: `), el("bdi", {}, sentence));
+    filled(cursor, { x1: middles[current], x2: middles[current] }, []);
+    const { score, source } = best[current] ?? {};
+    const band = BANDS.find(([, lowest]) => score >= lowest)?.[0];
+    const finding = band ? `${band} (nearest: ${label(source)})` : "Its nearest sources are left out";
+    refill(readout, el("strong", {}, `${finding}: `), el("bdi", {}, doc.text.slice(starts[current], ends[current]).slice(0, 300)));
     filled(slider, { "aria-valuenow": current + 1, "aria-valuetext": readout.textContent }, []);
     return current;
   }
@@ -79,18 +70,19 @@ function plotCard(doc, go) {
   }
 
   function paint(passages) {
-    painted = passages.flatMap(({ runs, source }) => runs.map(({ range }) => ({ range, source })));
-    const band = ({ range: [start, end], source }) =>
+    const band = ([start, end], source) =>
       svg("rect", { class: colour(source, doc), x: x(start), width: Math.max(1, x(end - start)), height: PLOT.height });
-    for (const layer of bands) refill(layer, painted.map(band));
+    refill(matches, passages.toReversed().map(({ at, source }) => at.runs.map(({ range }) => band(range, source))));
+    best = nearest.map((ranked, place) =>
+      ranked.map((each, rank) => ({ source: sources[each], score: scores[place][rank] })).find(({ source }) => isWanted(doc)(source)),
+    );
+    dots.setAttribute("d", best.map((each, place) => (each ? `M${middles[place].toFixed(1)} ${y(each.score).toFixed(1)}h0.01` : "")).join(""));
+    if (slider.hasAttribute("aria-valuetext")) point(current);
   }
 
   const limits = { "aria-valuemin": 1, "aria-valuemax": starts.length, "aria-valuenow": 1 };
-  const slider = el(
-    "div.charts",
-    { role: "slider", tabindex: 0, "aria-label": "Sentence in the plot", ...limits, keydown },
-    Object.entries(scores).map(chart),
-  );
-  const title = "Each sentence's likeness to the matched source passages";
-  return { node: el("section.card.plot", {}, el("h2", {}, title), slider, readout, plotNote(doc)), point, paint };
+  const along = el("p.along", {}, el("span", {}, "First sentence"), el("span", {}, "Colours are matched passages"), el("span", {}, "Last sentence"));
+  const slider = el("div.chart", { role: "slider", tabindex: 0, "aria-label": "Sentence in the plot", ...limits, keydown }, bands, drawing, along);
+  const title = el("h2", {}, "How much each sentence resembles the sources");
+  return { node: el("section.card.plot", {}, title, slider, readout, plotNote(doc)), point, paint };
 }

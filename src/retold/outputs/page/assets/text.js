@@ -1,12 +1,14 @@
 // The document's text, cut wherever a passage, a mark, a plotted sentence or a disguised word starts or ends.
 
 const BLOCK_CHARACTERS = 4000;
+const startOf = (passage) => passage.at.runs[0].range[0];
 const MOST_TAGS = 12; // at one place in the text; Next reaches the other passages there
 
 // `open` is told the passage that the reader chose and where, and `touch` the offset of any click.
+// Without them, the text is only to be read.
 function textView(doc, open, touch) {
   const ranges = [
-    ...doc.passages.flatMap((passage) => [passage.range, ...[...passage.runs, ...passage.marks].map((part) => part.range)]),
+    ...[...doc.listed, ...doc.passages].flatMap(({ at }) => [at, ...at.runs, ...at.marks].map((part) => part.range)),
     ...doc.leftOut.map((part) => part.range),
     ...doc.disguises,
   ];
@@ -27,7 +29,7 @@ function textView(doc, open, touch) {
     touch(cuts[place]);
     if (owners[place]) open(owners[place], cuts[place]);
   };
-  const node = el("div.prose.text", { click }, el("div", { dir: "auto" }));
+  const node = el("div.prose.text", { click: open && click }, el("div", { dir: "auto" }));
   pieces.forEach((piece, place) => {
     if (breaks.has(cuts[place])) node.append(el("div", { dir: "auto" }));
     node.lastChild.append(piece);
@@ -36,11 +38,11 @@ function textView(doc, open, touch) {
   // The number is drawn by the style sheet, so that it is not copied with the text.
   const tags = new Map();
   for (const passage of doc.passages) {
-    const number = sourceNumber.get(passage.source);
-    const label = `Source ${number}, ${report.files[passage.source].name}: ${describe(passage)}. Compare side by side`;
-    const attributes = { type: "button", "data-number": number, "aria-label": label, title: label };
-    tags.set(passage, el(`button.badge.${colour(passage.source, doc)}`, { ...attributes, click: () => open(passage) }));
-    pieces[places.get(passage.runs[0].range[0])].before(tags.get(passage));
+    const number = sourceNumber(passage.source, doc);
+    const name = `Source ${number}, ${label(passage.source)}: ${describe(passage, () => false)}. Compare side by side`;
+    const attributes = open && { type: "button", "aria-label": name, title: name, click: () => open(passage) };
+    tags.set(passage, el(`${open ? "button" : "span"}.badge.${colour(passage.source, doc)}`, { "data-number": number, ...attributes }));
+    pieces[places.get(startOf(passage))].before(tags.get(passage));
   }
   for (const piece of doc.disguises.flatMap(within)) {
     filled(piece, { "data-disguised": true, title: "Has look-alike letters or invisible characters" }, []);
@@ -54,14 +56,14 @@ function textView(doc, open, touch) {
   // Where passages overlap, the chosen one shows, and otherwise the shortest, so that each can be clicked.
   function paint(passages, chosen) {
     owners = new Array(pieces.length);
-    for (const passage of [...passages].sort((a, b) => b.words - a.words).concat(chosen ?? [])) {
-      for (const run of passage.runs) owners.fill(passage, ...placed(run.range));
+    for (const passage of [...passages].sort((a, b) => b.at.words - a.at.words).concat(chosen ?? [])) {
+      for (const run of passage.at.runs) owners.fill(passage, ...placed(run.range));
     }
-    const layers = layered(doc, pieces.length, passages, (span) => placed(span.range));
+    const layers = countedLayers(doc, pieces.length, passages, (span) => placed(span.range));
     pieces.forEach((piece, place) => {
       if (!layers[place]) owners[place] = undefined;
       const [owner, kind] = [owners[place], LAYERS[layers[place] - 1]];
-      const classes = owner ? ["match", colour(owner.source, doc), owner.wording, kind] : (leftOut.get(piece) ?? []);
+      const classes = owner ? ["match", colour(owner.source, doc), owner.at.wording, kind] : (leftOut.get(piece) ?? []);
       if (owner && !filters.kinds.has(kind)) classes.push("apart");
       if (owner && layers[place] !== layers[place - 1]) classes.push("first");
       if (owner && owner === chosen) classes.push("chosen");
@@ -69,7 +71,7 @@ function textView(doc, open, touch) {
     });
     const [shown, crowds] = [new Set(), new Map()];
     for (const passage of passages) {
-      const start = passage.runs[0].range[0];
+      const start = startOf(passage);
       crowds.set(start, (crowds.get(start) ?? 0) + 1);
       if (crowds.get(start) <= MOST_TAGS || passage === chosen) shown.add(passage);
     }
