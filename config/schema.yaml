@@ -139,7 +139,7 @@ properties:
           description: "needs one of `learner`, `detector` and `predictions`"
         - not: {required: [learner, task]}
           description: "a `learner` has its own task, so it takes no `task`"
-      dependentRequired: {detector: [task], predictions: [task]}
+      dependentRequired: {detector: [task], predictions: [task], top: [learner], files: [detector]}
       properties:
         learner: {enum: [ripper, svm_rank, tree_kernel]}
         detector: {$ref: "#/$defs/class_path"}

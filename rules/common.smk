@@ -151,7 +151,12 @@ def own_detector(plan, dataset):
     predictions = predictions_file(plan, dataset)
     paths = [*plan.get("code", []), *plan.get("files", []), *filter(None, [predictions])]
     contents = contents_hash(locate(ROOT, path) for path in paths)
-    return {"experiment": plan, "root": own("."), "predictions": own(predictions) or None, "contents": contents}
+    return {
+        "experiment": plan,
+        "root": own("."),
+        "predictions": own(predictions) or None,
+        "contents": contents,
+    }
 
 
 def own_code(plan):

@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         ]
     found = compare(*tables)
     fields = {
-        key: value._asdict() if isinstance(value, tuple) else value for key, value in vars(found).items()
+        key: value._asdict() if hasattr(value, "_asdict") else value for key, value in vars(found).items()
     }
     show(json.dumps(fields, indent=2) if options.json else found.as_text(names))
     return 0

@@ -98,9 +98,9 @@ def held_out_detections(
         if not hasattr(aligner, "align"):
             raise RetoldError(f"{name} needs the method align(text, source)")
         if hasattr(aligner, "fit"):
-            taught = [*background, *(pairs[number] for number in np.flatnonzero(folds != fold))]
+            taught = [*background, *(pairs[number] for number in np.flatnonzero(folds != fold).tolist())]
             aligner.fit([replace(pair, cases=list(pair.cases)) for pair in taught])
-        for number in np.flatnonzero(folds == fold):
+        for number in np.flatnonzero(folds == fold).tolist():
             pair = pairs[number]
             for each in aligner.align(pair.text, pair.source):
                 offsets = [getattr(each, field) for field in SPAN_FIELDS] if hasattr(each, "start") else each

@@ -18,6 +18,6 @@ def resampled_average_precision(
     group = np.unique(groups, return_inverse=True)[1]
     figures = []
     for draws in resamples(group.max() + 1, _RESAMPLES):
-        hits, items = np.bincount(rank, draws[group] * positive), np.bincount(rank, draws[group])
+        hits, items = np.bincount(rank, np.multiply(draws[group], positive)), np.bincount(rank, draws[group])
         figures.append(hits @ (hits.cumsum() / items.cumsum().clip(min=1)) / max(1, hits.sum()))
     return np.array(figures)

@@ -23,8 +23,8 @@ def datasets_of(name: str, records: dict[str, Record], config: dict[str, Any]) -
         path = PurePosixPath(file)
         if path.parent.name == "corpora":
             url = config.get("corpora", {}).get(path.stem, {}).get("url")
-            source = ("http", {"url": url}) if url else ("local", {"uri": file})
-            found.append(_input(path.stem, digest, *source, "corpus", {}))
+            kind, source = ("http", {"url": url}) if url else ("local", {"uri": file})
+            found.append(_input(path.stem, digest, kind, source, "corpus", {}))
         elif path.parent.name == "datasets" and (made := records.get(path.stem)):
             is_current = made.outputs.get(file, digest) == digest
             counts = made.metrics if is_current else {}

@@ -72,9 +72,10 @@ class TextModel:
         files = {key: _shared_file(**place) for key, place in settings["shared"].items()}
         name = settings["annotator"]
         standard = {"spacy": tools.SPACY_MODEL, "stanza": tools.STANZA_MODELS}[name]
-        self._annotator = load_annotator(name, files.pop("annotator", None) or tools.provide(standard))
+        models = files.pop("annotator") if "annotator" in files else tools.provide(standard)
+        self._annotator = load_annotator(name, models)
         self._language_models = {int(order): path for order, path in files.items()}
-        self._fit = (
+        self._fit: Any = (
             Best.load(folder / _FIT) if settings["learner"] == "best" else joblib.load(folder / _FIT)["model"]
         )
 

@@ -1,6 +1,5 @@
 """What each record becomes in MLflow. Every model of a task has the same few metrics, and the rest is a table."""
 
-import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,8 +56,11 @@ def display_name(run: Run, number: int, datasets: Collection[str]) -> str:
         return f"{number} {run.title}"
     dataset = run.parameters["dataset"]
     if run.parameters["task"] != "alignment":
-        shared = [len(os.path.commonprefix([dataset, other])) for other in datasets if other != dataset]
-        dataset = dataset[: max([2, *shared]) + 1]
+        others = [other for other in datasets if other != dataset]
+        starts = (dataset[:length] for length in range(3, len(dataset)))
+        dataset = next(
+            (each for each in starts if not any(other.startswith(each) for other in others)), dataset
+        )
     return f"{number} {dataset} {run.title}"
 
 

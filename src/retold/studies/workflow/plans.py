@@ -77,7 +77,8 @@ def sweep(
     axes = [(True, key, _choices(value)) for key, value in settings.items()]
     axes += [(False, key, _choices(plan[key])) for key in _SWEEPABLE if key in plan]
     for choice in product(*(values for _, _, values in axes)):
-        chosen, swept, label = plan | {"settings": {}}, {}, name
+        chosen: dict[str, Any] = plan | {"settings": {}}
+        swept, label = {}, name
         for (is_setting, key, values), value in zip(axes, choice, strict=True):
             (chosen["settings"] if is_setting else chosen)[key] = value
             if len(values) > 1 and (is_setting or key != "seed"):
