@@ -81,6 +81,11 @@ def test_sequence_tells_a_copied_run_from_a_lone_match(space):
     assert found["combined"][5] == 1 > found["sequence"][5] > found["sequence"][[10, 16]].max()
 
 
+def test_the_lexical_score_does_not_take_a_word_for_one_with_the_same_contexts(space):
+    found = nearest(document(["yellow", "green"]), [document(["green"])], space)
+    assert found["topical"] == pytest.approx([1, 1]) and found["lexical"] == pytest.approx([0, 1], abs=0.2)
+
+
 def test_a_word_weighs_more_where_it_is_the_topic(space):
     weights, _ = topic_weights(words("the yellow").hashes, words("the yellow word1").hashes, space)
     assert weights[1] > 3 * weights[0] > 0

@@ -1,8 +1,9 @@
 """Each sentence's similarity to its nearest neighbour in the sources (Almquist and Karlgren 2011).
 
-`semantic` and `stylometric` are the paper's scores. The others answer its three open questions, each by one change
-to `semantic`: `topical` weights words by topic, `combined` adds style, and `sequence` asks that the sentences on
-either side match too. Sentences are compared in blocks, which bounds memory.
+`semantic` and `stylometric` are the paper's scores. Three more answer its open questions, each by one change to
+`semantic`: `topical` weights words by topic, `combined` adds style, and `sequence` asks that the sentences on either
+side match too. `lexical` is `topical` with each word standing only for itself, and `lexical_sequence` adds sequence to
+that. Sentences are compared in blocks, which bounds memory.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,8 +15,10 @@ from numpy.typing import NDArray
 from retold.neighbours.word_space import Hashes, Vectors, WordSpace, unit
 from retold.text.words import words
 
+Doubles = NDArray[np.float64]
+
 PAPER_SCORES = ("semantic", "stylometric")
-SCORES = (*PAPER_SCORES, "topical", "combined", "sequence")
+SCORES = (*PAPER_SCORES, "topical", "combined", "sequence", "lexical", "lexical_sequence")
 BLOCK = 1024
 
 _SIDE = 2  # sentences on each side that `sequence` looks at
@@ -49,9 +52,17 @@ def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> 
             ours = _vectors(text, wide_rows, text_weights, space)
             for _, wide_columns, inner_columns in _blocks(len(source)):
                 theirs = _vectors(source, wide_columns, source_weights, space)
-                meaning, style, topical = (one @ other.T for one, other in zip(ours, theirs, strict=True))
+                meaning, style, topical, lexical = (a @ b.T for a, b in zip(ours, theirs, strict=True))
                 combined = 1 - (1 - meaning) * (2 - style)  # a different style up to doubles the distance
-                blocks = meaning, style, topical, combined, _in_sequence(meaning)
+                blocks = (
+                    meaning,
+                    style,
+                    topical,
+                    combined,
+                    _in_sequence(meaning),
+                    lexical,
+                    _in_sequence(lexical),
+                )
                 for score, block in zip(best, blocks, strict=True):
                     score[rows] = np.maximum(score[rows], block[inner_rows, inner_columns].max(axis=1))
     return dict(zip(SCORES, best.round(_DIGITS), strict=True))
@@ -82,22 +93,34 @@ def _blocks(count: int) -> Iterator[tuple[slice, slice, slice]]:
         yield slice(start, stop), slice(first, stop + _SIDE + _SLACK), slice(start - first, stop - first)
 
 
-def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Vectors]:
-    styles = unit(document.styles[block].astype(np.float32))
-    return [_centroids(document, block, space), styles, _centroids(document, block, space, weights)]
+def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpace) -> list[Doubles]:
+    """A block's sentences as unit vectors for the semantic, stylometric, topical and lexical scores.
+
+    They are in double precision, so that the rounded scores are the same on every processor.
+    """
+    inside, starts = _words_of(document, block)
+    hashes = document.hashes[inside]
+    vectors = [
+        space.centroids(hashes, starts),
+        unit(document.styles[block].astype(np.float32)),
+        space.centroids(hashes, starts, weights[inside]),
+        space.index_centroids(hashes, starts, weights[inside]),
+    ]
+    return [each.astype(np.float64) for each in vectors]
 
 
-def _centroids(
-    document: Sentences, block: slice, space: WordSpace, weights: Vectors | None = None
-) -> Vectors:
+def _centroids(document: Sentences, block: slice, space: WordSpace) -> Vectors:
+    inside, starts = _words_of(document, block)
+    return space.centroids(document.hashes[inside], starts)
+
+
+def _words_of(document: Sentences, block: slice) -> tuple[slice, NDArray[np.int64]]:
+    """The words of a block of sentences, and where each sentence starts among them."""
     starts = document.starts[block.start : block.stop + 1]
-    inside = slice(starts[0], starts[-1])
-    return space.centroids(
-        document.hashes[inside], starts - starts[0], 1 if weights is None else weights[inside]
-    )
+    return slice(starts[0], starts[-1]), starts - starts[0]
 
 
-def _in_sequence(similarity: Vectors) -> Vectors:
+def _in_sequence(similarity: Doubles) -> Doubles:
     """Moves each match halfway to the median of itself, the matches that lead up to it and those that follow.
 
     So a lone match sinks, a gap in a run is bridged, and the run's edges stay sharp.

@@ -49,6 +49,12 @@ class WordSpace:
         _add_words(self.vectors, rows, hashes, scaled, starts, self.non_zeros, sums)
         return unit(sums)
 
+    def index_centroids(self, hashes: Hashes, starts: NDArray[np.int64], weights: Vectors) -> Vectors:
+        """The same from index vectors alone, so that a word resembles only itself."""
+        sums = np.zeros((len(starts) - 1, self.vectors.shape[1]), dtype=np.float32)
+        _add_words(self.vectors, np.full(len(hashes), -1), hashes, weights, starts, self.non_zeros, sums)
+        return unit(sums)
+
     def save(self, path: Path) -> None:
         """Each vector is stored in 8-bit steps of its largest entry."""
         peaks = np.abs(self.vectors).max(axis=1, keepdims=True, initial=1e-9)

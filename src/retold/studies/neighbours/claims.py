@@ -7,11 +7,12 @@ from retold.studies.report.verdicts import Row, claim, verdict
 
 OBFUSCATION = {"none": "no obfuscation", "low": "low obfuscation", "high": "high obfuscation"}
 _GOOD = 0.8
-_PLOT, _OPEN = "a plot", "left open"
+_PLOT, _OPEN, _NEW = "a plot", "left open", "not tested"
 _FIGURES = {
     "average_precision": "Average precision",
     "clean_at_full_score": "The share of clean sentences that score 1,",
     "gain": "Gain in average precision over the semantic score,",
+    "gain_over_lexical": "Gain in average precision over the lexical score,",
 }
 # Each claim, the paper's ground for it, our metric, the kinds that it is about, and where the metric must lie.
 _CLAIMS: list[tuple[str, str, str, list[str], Literal["above", "below"], float]] = [
@@ -29,6 +30,8 @@ _CLAIMS: list[tuple[str, str, str, list[str], Literal["above", "below"], float]]
     ("Weighting topical words helps", _OPEN, "topical.{}.gain", ["low", "high"], "above", 0),
     ("Combining the two scores helps", _OPEN, "combined.{}.gain", ["low", "high"], "above", 0),
     ("The sequence of sentences helps", _OPEN, "sequence.{}.gain", ["none", "low", "high"], "above", 0),
+    ("Our lexical score does better", _NEW, "lexical.{}.gain", ["low", "high"], "above", 0),
+    ("Sequence helps that score", _NEW, "lexical_sequence.{}.gain_over_lexical", ["low", "high"], "above", 0),
 ]
 
 
@@ -41,9 +44,7 @@ def rows(study: Study) -> list[Row]:
             if "neighbours" not in study.records:
                 found.append(claim(about, measure, theirs))
                 continue
-            figure = study.number(
-                "neighbours", metric.format(kind), "+.3f" if metric.endswith("gain") else ".3f"
-            )
+            figure = study.number("neighbours", metric.format(kind), "+.3f" if "gain" in metric else ".3f")
             generated = study.config["corpora"][study.config["neighbours"]["corpus"]]["format"] == "generated"
             outcome = verdict(figure, side, bound) + ", on generated cases" * generated
             found.append(claim(about, measure, theirs, figure, outcome))

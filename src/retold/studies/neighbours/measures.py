@@ -56,11 +56,11 @@ def _average_precision(sentences: pd.DataFrame, kind: str) -> dict[str, float]:
     metrics = {f"sentences.{kind}": int(positive.sum()), f"chance.{kind}.average_precision": positive.mean()}
     for name in SCORES:
         metrics |= bounded(interval(figures[name]), *reused).metrics(f"{name}.{kind}.average_precision")
-        if name != "semantic":
-            gain = interval(figures[name] - figures["semantic"])
-            if gain.low == gain.high:  # as when both scores are perfect on this sample
-                gain = Estimate(
-                    gain.value, gain.value - unseen_share(*reused), gain.value + unseen_share(*reused)
-                )
-            metrics |= gain.metrics(f"{name}.{kind}.gain")
+    gains = [(name, "semantic", "gain") for name in SCORES if name != "semantic"]
+    for name, rival, label in [*gains, ("lexical_sequence", "lexical", "gain_over_lexical")]:
+        gain = interval(figures[name] - figures[rival])
+        if gain.low == gain.high:  # as when both scores are perfect on this sample
+            unseen = unseen_share(*reused)
+            gain = Estimate(gain.value, gain.value - unseen, gain.value + unseen)
+        metrics |= gain.metrics(f"{name}.{kind}.{label}")
     return metrics

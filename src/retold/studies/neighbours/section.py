@@ -33,6 +33,11 @@ _SCORES = {
         "In sequence",
         "The semantic score, moved toward the matches of the sentences on either side.",
     ),
+    "lexical": (
+        "Lexical",
+        "The topic-weighted score without the word space's contexts, so that a word resembles only itself.",
+    ),
+    "lexical_sequence": ("Lexical, in sequence", "The lexical score, moved in the same way."),
 }
 
 

@@ -64,10 +64,15 @@ class Segments:
 
     def perplexity(self, order: int) -> pd.Series:
         scores = self._scores[order]
-        return 10 ** (-self.log_probability(order) / (scores["tokens"] + scores["ends"]))
+        return _perplexity(self.log_probability(order), scores["tokens"] + scores["ends"])
 
     def perplexity_without_ends(self, order: int) -> pd.Series:
-        return 10 ** (-self._scores[order]["token_log10"] / self._scores[order]["tokens"])
+        return _perplexity(self._scores[order]["token_log10"], self._scores[order]["tokens"])
+
+
+def _perplexity(log10: pd.Series, count: pd.Series) -> pd.Series:
+    """Rounded, as processors differ in a power's last digits."""
+    return (10 ** (-log10 / count)).round(6)
 
 
 class Feature(NamedTuple):
