@@ -1,1 +1,1 @@
-"""Each sentence's similarity to its nearest neighbour in a source, after Almquist and Karlgren (2011)."""
+"""A word space by Random Indexing, in which Almquist and Karlgren (2011) compare sentences."""

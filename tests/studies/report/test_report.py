@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from retold.neighbours.style import DEFINITIONS, STYLE_FEATURES
 from retold.studies.corpora.segments import CLASSES
 from retold.studies.evaluation.record import Record
+from retold.studies.neighbours.style import DEFINITIONS, STYLE_FEATURES
 from retold.studies.report.content import Number, Plot, Section, Table
 from retold.studies.report.export import as_csv, as_latex
 from retold.studies.report.page import render

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from retold.learning.bootstrap import Estimate, bounded, interval, unseen_share
-from retold.neighbours.nearest import PAPER_SCORES, SCORES, Sentences, nearest
 from retold.neighbours.word_space import WordSpace
 from retold.studies.evaluation.average_precision import resampled_average_precision
 from retold.studies.evaluation.intervals import mean
 from retold.studies.evaluation.record import Record
 from retold.studies.neighbours.excerpts import CLEAN, KINDS, Trial
+from retold.studies.neighbours.nearest import PAPER_SCORES, SCORES, Sentences, nearest
 
 
 def score_trials(

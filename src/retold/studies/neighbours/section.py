@@ -5,10 +5,10 @@ import io
 import pandas as pd
 from matplotlib.figure import Figure
 
-from retold.neighbours.nearest import PAPER_SCORES
-from retold.neighbours.style import DEFINITIONS, STYLE_FEATURES
 from retold.studies.neighbours.claims import OBFUSCATION
 from retold.studies.neighbours.excerpts import CLEAN, KINDS, UNKNOWN
+from retold.studies.neighbours.nearest import PAPER_SCORES
+from retold.studies.neighbours.style import DEFINITIONS, STYLE_FEATURES
 from retold.studies.report.content import Cell, Number, Plot, Section, Table
 from retold.studies.report.plots import BLUE, ORANGE, WIDTH, add_legend, svg
 from retold.studies.report.study import Study

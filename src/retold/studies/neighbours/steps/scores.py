@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from retold.neighbours.style import styles
 from retold.neighbours.word_space import WordSpace
 from retold.studies.evaluation.record import Record
 from retold.studies.neighbours.excerpts import Trial
 from retold.studies.neighbours.measures import score_trials, summarise
+from retold.studies.neighbours.style import styles
 
 
 def run(*, segments: Path, trials: Path, annotation: list[Path], space: Path, scores: Path) -> Record:

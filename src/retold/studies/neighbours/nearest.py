@@ -68,17 +68,6 @@ def nearest(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> 
     return dict(zip(SCORES, best.round(_DIGITS), strict=True))
 
 
-def semantic(text: Sentences, sources: Sequence[Sentences], space: WordSpace) -> Vectors:
-    """The paper's semantic score alone, which is quicker."""
-    best = np.full(len(text), -np.inf, dtype=np.float32)
-    for rows, _, _ in _blocks(len(text)):
-        ours = _centroids(text, rows, space)
-        for source in sources:
-            for columns, _, _ in _blocks(len(source)):
-                best[rows] = np.maximum(best[rows], (ours @ _centroids(source, columns, space).T).max(axis=1))
-    return best.round(_DIGITS)
-
-
 def topic_weights(text: Hashes, source: Hashes, space: WordSpace) -> list[Vectors]:
     """A word is topical as far as it is commoner in the two documents than in the corpus."""
     found = np.unique_all(np.concatenate([text, source]))
@@ -98,8 +87,9 @@ def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpa
 
     They are in double precision, so that the rounded scores are the same on every processor.
     """
-    inside, starts = _words_of(document, block)
-    hashes = document.hashes[inside]
+    starts = document.starts[block.start : block.stop + 1]
+    inside = slice(starts[0], starts[-1])
+    hashes, starts = document.hashes[inside], starts - starts[0]
     vectors = [
         space.centroids(hashes, starts),
         unit(document.styles[block].astype(np.float32)),
@@ -107,17 +97,6 @@ def _vectors(document: Sentences, block: slice, weights: Vectors, space: WordSpa
         space.index_centroids(hashes, starts, weights[inside]),
     ]
     return [each.astype(np.float64) for each in vectors]
-
-
-def _centroids(document: Sentences, block: slice, space: WordSpace) -> Vectors:
-    inside, starts = _words_of(document, block)
-    return space.centroids(document.hashes[inside], starts)
-
-
-def _words_of(document: Sentences, block: slice) -> tuple[slice, NDArray[np.int64]]:
-    """The words of a block of sentences, and where each sentence starts among them."""
-    starts = document.starts[block.start : block.stop + 1]
-    return slice(starts[0], starts[-1]), starts - starts[0]
 
 
 def _in_sequence(similarity: Doubles) -> Doubles:

@@ -6,13 +6,13 @@ from sklearn.metrics import average_precision_score
 from sklearn.metrics.pairwise import cosine_similarity
 
 from retold.errors import RetoldError
-from retold.neighbours import nearest as neighbours
-from retold.neighbours.nearest import SCORES, Sentences, nearest, topic_weights
 from retold.neighbours.word_space import WordSpace, train
 from retold.pan.cases import Case, Span
 from retold.studies.corpora.documents import Document
 from retold.studies.evaluation.average_precision import interval, resampled_average_precision
+from retold.studies.neighbours import nearest as neighbours
 from retold.studies.neighbours.excerpts import draw_trials
+from retold.studies.neighbours.nearest import SCORES, Sentences, nearest, topic_weights
 from retold.text.words import words
 
 VOCABULARY = [f"word{number}" for number in range(300)]

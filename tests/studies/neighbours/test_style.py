@@ -1,6 +1,6 @@
 import pytest
 
-from retold.neighbours.style import STYLE_FEATURES, styles
+from retold.studies.neighbours.style import STYLE_FEATURES, styles
 from retold.text.annotation import annotate, annotation_table
 
 # For each feature, sentences that have it and near misses that do not.
