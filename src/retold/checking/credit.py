@@ -9,13 +9,13 @@ from retold.files.documents import Document
 from retold.search.search import Found
 from retold.text.citations import Credits, citations
 from retold.text.quotations import quotations, within_limits
-from retold.text.reference_entries import YEAR, is_entry
+from retold.text.reference_entries import is_entry
 from retold.text.references import mostly_inside, reference_list
 from retold.text.spans import Span
 
 _OPENING_WORDS = 4
 _IN_LIST = 0.8  # of the source's side of a passage
-_ENTRY_SIGN = re.compile(rf"{YEAR}|://|\bdoi\b|\d[-–]\d")
+_ENTRY_SIGN = re.compile(r"\d|://")  # without one, a long source need not be looked through
 
 
 def credited(
