@@ -9,6 +9,7 @@ from retold.kernel_cache import ensure_kernel_cache
 if TYPE_CHECKING:
     from retold.alignment.aligner import Passage, align
     from retold.checking.check import check
+    from retold.checking.decisions import decide, read_decisions
     from retold.checking.findings import Findings
     from retold.outputs.csv_file import write_csv
     from retold.outputs.findings_file import load_findings, save_findings
@@ -35,9 +36,11 @@ __all__ = [
     "align",
     "build_index",
     "check",
+    "decide",
     "direction",
     "load_findings",
     "order",
+    "read_decisions",
     "save_findings",
     "scan",
     "summary",
@@ -54,6 +57,7 @@ ensure_kernel_cache()
 # Loaded at first use, so that importing the package does not import NumPy and Numba.
 _MODULES = {
     "retold.checking.check": ["check"],
+    "retold.checking.decisions": ["decide", "read_decisions"],
     "retold.checking.findings": ["Findings"],
     "retold.search.indexing": ["build_index"],
     "retold.precedence.direction": ["Direction", "direction"],

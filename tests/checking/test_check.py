@@ -183,7 +183,7 @@ def test_ids_differ_between_passages_but_not_with_the_working_folder_or_a_move(t
         write(tmp_path / "class" / name, essay=OWN)
     first = ids(tmp_path / "class")
     monkeypatch.chdir((tmp_path / "class").rename(tmp_path / "moved") / "a")
-    assert ids("essay.txt", "../b", "../c") == first and len(first) == 6
+    assert ids("../a", "../b", "../c") == first and len(first) == 6
 
 
 def test_an_earlier_report_is_no_document_and_can_be_written_again(tmp_path):

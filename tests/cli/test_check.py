@@ -17,6 +17,7 @@ from retold.cli.check import EXAMPLE
 from retold.errors import RetoldError
 from retold.files.documents import read_document
 from retold.outputs.csv_file import write_csv
+from retold.outputs.findings_file import load_findings
 from retold.outputs.json_file import write_json
 from retold.outputs.pan_xml import write_pan_xml
 from retold.outputs.saving import file_names
@@ -304,7 +305,7 @@ assert main({AGAINST}) == 0 and "retold.neighbours.nearest" not in sys.modules
 assert main({[*AGAINST, *EVERY_OUTPUT]}) == 0
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
-    assert "not all installed" in Path("out.html").read_text()
+    assert "harbour.txt" in Path("out.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("option", "name"), [("--pan-xml", "marsh.xml"), ("--text", "marsh.txt")])
@@ -359,3 +360,20 @@ def test_the_json_has_every_field_that_format_1_was_released_with():
     ]
     assert found["format"] == 1
     assert [name for fields, names in released for name in names.split() if name not in fields] == []
+
+
+def test_exported_decisions_are_followed_saved_and_never_overwritten(capsys):
+    assert main([*AGAINST, "--class", "--json", "out.json"]) == 0
+    before = documents()["essays/marsh.md"]
+    listed = [{"kind": "passage", "ids": [each["id"]], "note": "Agreed."} for each in before["passages"]]
+    listed.append({"kind": "passage", "ids": ["p0"]})
+    header = {"generator": "retold check", "kind": "decisions", "format": 1}
+    Path("d.json").write_text(json.dumps(header | {"decisions": listed}, indent=2))
+
+    assert main([*AGAINST, "--class", "--decisions", "d.json", "--save", "saved"]) == 0
+    printed = capsys.readouterr()
+    assert "  A passage: Agreed." in printed.out and "1 decision passed over" in printed.err
+    assert main(["check", "--load", "saved", "--json", "out.json"]) == 0
+    assert documents()["essays/marsh.md"]["reused_share"] == 0 < before["reused_share"]
+    assert load_findings("saved") == check("essays", sources="sources", as_class=True, decisions="d.json")
+    assert main([*AGAINST, "--json", "d.json"]) == 1

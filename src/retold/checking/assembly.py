@@ -1,20 +1,19 @@
 """From the passages that a search found in a batch of documents to the findings."""
 
 import hashlib
-import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from retold.checking.accounting import Account, account
 from retold.checking.credit import in_reference_lists
+from retold.checking.decisions import file_ids
 from retold.checking.findings import Checked, CommonText, Findings, Holder, Match
 from retold.checking.links import groups, links_of, pairs_of
 from retold.checking.prepared import CommonSpans, Prepared
 from retold.checking.sides import both_sides
 from retold.checking.tracing import traced
 from retold.files.documents import Document
-from retold.files.folders import short_names
 from retold.parallel import spread
 from retold.precedence.model import Model
 from retold.search.search import Found
@@ -73,18 +72,13 @@ def _accounts(
 
 
 def _with_ids_and_pages(documents: Sequence[Checked], files: Mapping[str, Document]) -> tuple[Checked, ...]:
-    """A passage's id is a hash of both files' names, both spans and both texts.
-
-    Folders are part of a name only as far as they tell files apart, so ids also outlast a move of the files.
-    """
-    matches = (match for each in documents for match in (*each.passages, *each.alternatives))
-    paths = {each.path for each in documents} | {match.source for match in matches}
-    real = {path: os.path.realpath(path) for path in paths}
-    names = short_names(sorted(set(real.values())))
+    """A passage's id is a hash of both files' ids, both spans and both texts, so it outlasts a move of the files."""
+    ids = file_ids(documents)
 
     def named(document: Checked, match: Match) -> Match:
         parts = (
-            *(names[real[path]].replace(os.sep, "/") for path in (document.path, match.source)),
+            ids[document.path],
+            ids[match.source],
             f"{match.start} {match.end} {match.source_start} {match.source_end}",
             document.text[match.start : match.end],
             match.source_text,

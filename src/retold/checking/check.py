@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from retold.checking.assembly import assemble
 from retold.checking.common_text import common_texts
+from retold.checking.decisions import decide, read_decisions
 from retold.checking.findings import Findings, NotChecked
 from retold.checking.inputs import find, find_authors, read_batch, read_ignored
 from retold.checking.prepared import Prepared, with_common
@@ -20,6 +21,7 @@ from retold.files.archives import unpacked
 from retold.files.authors import without_receipts
 from retold.files.documents import require_ocr
 from retold.files.folders import find_files
+from retold.files.writing import Place
 from retold.parallel import CORES, Progress, reporting_to, spread
 from retold.precedence.direction import ModelOrFile, resolve
 from retold.precedence.model import Model
@@ -56,6 +58,7 @@ def check(
     count_common: bool = False,
     model: search_model.ModelOrFile = None,
     direction_model: ModelOrFile = None,
+    decisions: Place | None = None,
     progress: Progress | None = None,
 ) -> Findings:
     """The passages that each document shares with `sources`, and with those in one stored `index` or several.
@@ -69,7 +72,8 @@ def check(
 
     Text that the `ignore` files hold, such as an assignment's prompt, counts on neither side of a share. Nor does
     text that much of the batch has, unless `count_common` is set. No passage with fewer than `min_words` matched
-    words is reported. `model` and `direction_model` replace the package's models.
+    words is reported. `model` and `direction_model` replace the package's models. The findings follow the
+    `decisions` in a file that a report exported.
 
     `progress` is called with a stage's name, how many of its items are done, and how many it has. An exception
     that it raises cancels the check.
@@ -83,6 +87,7 @@ def check(
     if ocr:
         require_ocr()
     settings = _Settings(int(min_words), count_common, search_model.resolve(model), resolve(direction_model))
+    dismissals = read_decisions(decisions) if decisions else ()
     given, stored = listed(documents), _stored_indexes(index)
     ignore_files = find_files(existing(ignore))
     ignored = read_ignored(ignore_files, ocr)
@@ -116,7 +121,8 @@ def check(
             index_texts(scratch / "class", {each.path: each.document.text for each in batch})
             indexes.append(class_index(scratch / "class", batch))
         findings = _compare(batch, indexes, count, settings, workers)
-    return replace(findings, not_checked=(*unread, *skipped, *findings.not_checked, *skipped_sources))
+    not_checked = (*unread, *skipped, *findings.not_checked, *skipped_sources)
+    return decide(replace(findings, not_checked=not_checked), dismissals)
 
 
 def _stored_indexes(index: Paths | None) -> list[Path]:

@@ -13,6 +13,7 @@ from retold.cli import (
     reproduce,
     scan,
     score,
+    serve,
     train_direction,
     train_scan,
 )
@@ -31,6 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in (
         check,
+        serve,
         index,
         align,
         direction,

@@ -106,6 +106,12 @@ def add(commands: Commands) -> None:
     parser.add_argument(
         "--direction-model", metavar="FILE", type=Path, help="from train-direction (default: the package's)"
     )
+    parser.add_argument(
+        "--decisions",
+        metavar="FILE",
+        type=Path,
+        help="dismissals exported from a report; every output follows them",
+    )
     outputs = parser.add_argument_group("outputs, besides the summary that is printed")
     for option, (place, purpose) in _OUTPUTS.items():
         outputs.add_argument(option, metavar=place, type=Path, help=purpose)
@@ -117,7 +123,7 @@ def run(options: argparse.Namespace) -> int:
         raise RetoldError("--example brings its own documents, and takes no others")
     if options.load and (options.documents or _settings(options)):
         raise RetoldError(
-            "--load takes only outputs: the documents and the settings are those that were saved"
+            "--load takes only outputs and --decisions: the documents and the settings are those that were saved"
         )
     if not (options.example or options.load or options.documents):
         raise RetoldError("name the documents to check, or try `retold check --example`")
@@ -129,6 +135,7 @@ def run(options: argparse.Namespace) -> int:
     if options.example:
         outputs = {kind: path.absolute() for kind, path in outputs.items()}
         options.direction_model = options.direction_model and options.direction_model.absolute()
+        options.decisions = options.decisions and options.decisions.absolute()
         options.documents, options.sources = [Path("essays")], [Path("sources")]
         show(f"The example's files are in {EXAMPLE}")
     with chdir(EXAMPLE) if options.example else nullcontext():  # so that outputs show short paths
@@ -145,18 +152,26 @@ def _settings(options: argparse.Namespace) -> dict[str, Any]:
 
 def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:
     from retold.checking.check import check
+    from retold.checking.decisions import decide, key, read_decisions
     from retold.outputs.findings_file import load_findings
     from retold.outputs.summary import summary
-    from retold.outputs.terms import printable
+    from retold.outputs.terms import counted, printable
     from retold.outputs.writers import check_outputs, without_replaced, write_outputs
 
     named = [
         *options.documents,
         *(options.ignore or ()),
-        *filter(None, [options.load, options.direction_model]),
+        *filter(None, [options.load, options.direction_model, options.decisions]),
     ]
     check_outputs(outputs, [*named, *(options.sources or ())], named)
+    decisions = read_decisions(options.decisions) if options.decisions else ()
     findings = load_findings(options.load) if options.load else check(options.documents, **_settings(options))
+    if options.decisions:
+        findings = decide(findings, decisions)
+        if unused := len(set(map(key, decisions))) - len(findings.decisions):
+            complain(
+                f"{counted(unused, 'decision')} passed over, being about files or passages that this check lacks"
+            )
     findings = without_replaced(findings, outputs)
     errors = write_outputs(findings, outputs)
     show(summary(findings) + "\n" * bool(outputs))

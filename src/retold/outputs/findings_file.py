@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from retold.checking.decisions import decide, parse_decisions
 from retold.checking.findings import Checked, CommonText, Findings, Holder, Link, Match, NotChecked, Stretch
 from retold.errors import RetoldError
 from retold.files.earlier import GENERATOR
@@ -21,7 +22,11 @@ Fields = dict[str, Any]
 
 
 def save_findings(findings: Findings, path: Place) -> None:
-    """Write a file for `load_findings`. It holds the whole text of every document and of every matched source."""
+    """Write a file for `load_findings`. It holds the whole text of every document and of every matched source.
+
+    A reviewer's decisions are saved beside the findings as they were before, so that they can be taken back.
+    """
+    decisions, findings = findings.decisions, decide(findings, ())
     texts = {**findings.source_texts, **{each.path: each.text for each in findings.documents}}
     body = vars(findings) | {
         "documents": [_document_fields(each, texts) for each in findings.documents],
@@ -30,7 +35,9 @@ def save_findings(findings: Findings, path: Place) -> None:
         "common": [asdict(each) for each in findings.common],
         "source_texts": dict(findings.source_texts),
         "source_warnings": dict(findings.source_warnings),
+        "decisions": [asdict(each) for each in decisions],
     }
+    del body["before"]
     header = {"generator": GENERATOR, "kind": "findings", "format": FORMAT, "sha256": _checksum(body)}
     save(findings, path, json.dumps(header | {"findings": body}, separators=(",", ":")) + "\n")
 
@@ -47,7 +54,7 @@ def load_findings(path: Place) -> Findings:
             raise RetoldError(f"{path}: findings of format {stored['format']!r}; this release reads {FORMAT}")
         if stored["sha256"] != _checksum(stored["findings"]):
             raise RetoldError(f"{path}: is damaged, or was changed after it was saved; run the check again")
-        return _findings(stored["findings"])
+        return decide(_findings(stored["findings"]), parse_decisions(stored["findings"]["decisions"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise RetoldError(f"{path}: not saved findings, or a file that is damaged or cut short") from error
 
