@@ -42,11 +42,11 @@ def test_no_folder_is_crowded():
     assert {folder: size for folder, size in sizes.items() if size > MOST_FILES} == {}
 
 
-def test_only_tracking_and_compare_know_of_mlflow_and_no_module_of_snakemake(graph):
+def test_few_modules_know_of_mlflow_or_snakemake(graph):
     importers = graph.find_modules_that_directly_import("mlflow")
     others = importers - graph.find_descendants("retold.studies.tracking")
     assert others == {"retold.studies.workflow.steps.track", "retold.outputs.saved_scores"}
-    assert "snakemake" not in graph.modules
+    assert graph.find_modules_that_directly_import("snakemake") == {"retold.studies.workflow.progress"}
 
 
 def test_the_command_starts_without_numpy():
