@@ -32,38 +32,125 @@ direction:
       about: a person's paraphrase
       corpora: [webis-cpc-11]
       kinds: [simulated]
-      sample: 300
+      sample: 120
     pan09:
       about: automatic edits to a book
       corpora: [pan-pc-09]
       kinds: [low, high, translated]
-      sample: 80
+      sample: 40
     random:
       about: automatic edits to a web page
       corpora: [pan13-training, pan13-test]
       kinds: [random]
-      sample: 300
+      sample: 120
     translated:
       about: machine translation there and back
       corpora: [pan13-training, pan13-test]
       kinds: [translation-chain]
-      sample: 300
+      sample: 120
     summaries:
       about: a summary
       corpora: [pan13-training, pan13-test]
       kinds: [summary]
-      sample: 120
+      sample: 40
     models:
       about: a language model's rewrite
       corpora: [pan25]
       kinds: [simple, medium, hard]
-      sample: 300
+      sample: 120
     students:
       about: a student's answer
       corpora: [short-answers]
       kinds: [cut, light, heavy]
       independent: [non]
-      sample: 300
+      family: crowd
+      sample: 120
+    teacher_elementary:
+      about: a teacher's simpler version
+      corpora: [modern-reuse]
+      kinds: [teacher-elementary]
+      family: teachers
+      modern: true
+      sample: 20
+    teacher_intermediate:
+      about: a teacher's simpler version
+      corpora: [modern-reuse]
+      kinds: [teacher-intermediate]
+      family: teachers
+      modern: true
+      sample: 20
+    gpt4_rewrite:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [gpt4-rewrite]
+      family: models
+      modern: true
+      sample: 20
+    gpt4_polish:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [gpt4-polish]
+      family: models
+      modern: true
+      sample: 20
+    gpt4o_polish:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [gpt4o-polish]
+      family: models
+      modern: true
+      sample: 20
+    llama2_rewrite:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [llama2-rewrite]
+      family: models
+      modern: true
+      sample: 20
+    llama3_polish:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [llama3-polish]
+      family: models
+      modern: true
+      sample: 20
+    gpt35_rewrite:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [gpt35-rewrite]
+      family: models
+      modern: true
+      sample: 20
+    gpt35_concise:
+      about: a language model's rewrite
+      corpora: [modern-reuse]
+      kinds: [gpt35-concise]
+      family: models
+      modern: true
+      sample: 20
+    gpt4_humanise:
+      about: a language model's casual retelling
+      corpora: [modern-reuse]
+      kinds: [gpt4-humanise]
+      modern: true
+      sample: 20
+    dipper:
+      about: a paraphrasing tool's output
+      corpora: [modern-reuse]
+      kinds: [dipper]
+      modern: true
+      sample: 20
+    revisions:
+      about: an author's own revision
+      corpora: [modern-reuse]
+      kinds: [revised]
+      sample: 20
+    foreign:
+      about: a machine's translation from another language
+      corpora: [modern-reuse]
+      kinds: [machine-ru-en, machine-ja-en, machine-de-fr]
+      sample: 20
+  honest: {corpus: modern-reuse, kinds: [learner]}
   language: {most_words: 70000, most_bigrams: 400000}
   paper_features: 12
   order: {chains: 200, rate: 0.15}
