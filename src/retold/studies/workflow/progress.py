@@ -3,6 +3,7 @@
 import logging
 import sys
 
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
 
@@ -25,7 +26,7 @@ class _Progress(logging.Handler):
                 )
             case LogEvent.JOB_ERROR:
                 print(f"{job['rule_name']} failed. Its log is", *job["log"], file=sys.stderr)
-            case _ if record.levelno >= logging.WARNING:
+            case _ if record.levelno >= logging.WARNING or record.msg == NOTHING_TO_BE_DONE_MSG:
                 print(record.getMessage(), file=sys.stderr)
 
 

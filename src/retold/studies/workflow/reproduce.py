@@ -31,15 +31,7 @@ def reproduce(study: str, folder: Path | None, slurm: bool) -> int:
 def _under_snakemake(study: str, folder: Path) -> list[str]:
     with reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    return [
-        "snakemake",
-        "--snakefile",
-        str(FILES / "Snakefile"),
-        "--quiet",
-        "rules",
-        "--config",
-        f"study={study}",
-    ]
+    return ["snakemake", f"--snakefile={FILES / 'Snakefile'}", "--quiet=rules", f"--config=study={study}"]
 
 
 def _under_dvc(study: str) -> list[str]:
