@@ -8,7 +8,12 @@ DIRECTION_SETS = {
 # Leaving a set out needs another to train on.
 if len(DIRECTION_SETS) > 1:
     DIRECTION_CORPORA = sorted({name for chosen in DIRECTION_SETS.values() for name in chosen["corpora"]})
-    DIRECTION_ABOUT = {name: chosen["about"] for name, chosen in DIRECTION_SETS.items()}
+    DIRECTION_KINDS = {
+        name: {"about": chosen["about"], "family": chosen.get("family", name)}
+        for name, chosen in DIRECTION_SETS.items()
+    }
+    DIRECTION_MODERN = [name for name, chosen in DIRECTION_SETS.items() if chosen.get("modern")]
+    DIRECTION_HONEST = [each for each in [DIRECTION.get("honest")] if each and is_available(each["corpus"])]
     TASK_RECORDS += expand(
         "direction.{name}", name=["pairs", "language", "training", "held_out", "transfer", "paper", "order"]
     )
@@ -16,6 +21,7 @@ if len(DIRECTION_SETS) > 1:
     rule direction_pairs:
         input:
             corpora=[corpus_file(name) for name in DIRECTION_CORPORA],
+            essays=[corpus_file(each["corpus"]) for each in DIRECTION_HONEST],
         output:
             pairs="data/direction/pairs.parquet",
             record="records/direction.pairs.json",
@@ -30,12 +36,17 @@ if len(DIRECTION_SETS) > 1:
                 "precedence.pairs",
                 formats={name: config["corpora"][name]["format"] for name in DIRECTION_CORPORA},
                 sets={
-                    name: {key: value for key, value in chosen.items() if key not in ("about", "sample")}
+                    name: {
+                        key: value
+                        for key, value in chosen.items()
+                        if key in ("corpora", "kinds", "independent")
+                    }
                     for name, chosen in DIRECTION_SETS.items()
                 },
+                essay_kinds=[kind for each in DIRECTION_HONEST for kind in each["kinds"]],
                 folds=config["folds"],
                 shared_run=config["shared_run"],
-                seed=config["seed"],
+                seed=config["data_seed"],
             ),
             files=files,
         shell:
@@ -57,9 +68,27 @@ if len(DIRECTION_SETS) > 1:
         shell:
             STEP
 
-    rule direction_training:
+    rule direction_examples:
         input:
             pairs="data/direction/pairs.parquet",
+            language="data/direction/language.npz",
+        output:
+            examples="data/direction/examples.parquet",
+        log:
+            "logs/direction/examples.log",
+        conda:
+            "environment.yaml"
+        resources:
+            mem_mb=2400,
+        params:
+            step=step("precedence.examples", seed=config["data_seed"]),
+            files=files,
+        shell:
+            STEP
+
+    rule direction_training:
+        input:
+            examples="data/direction/examples.parquet",
             language="data/direction/language.npz",
         output:
             model="data/models/direction.npz",
@@ -72,7 +101,7 @@ if len(DIRECTION_SETS) > 1:
             mem_mb=2200,
         params:
             step=step(
-                "precedence.training", about=DIRECTION_ABOUT, origins=DIRECTION_CORPORA, seed=config["seed"]
+                "precedence.training", kinds=DIRECTION_KINDS, origins=DIRECTION_CORPORA, seed=config["seed"]
             ),
             files=files,
         shell:
@@ -91,7 +120,7 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=1800,
         params:
-            step=step("precedence.held_out"),
+            step=step("precedence.held_out", modern=DIRECTION_MODERN, seed=config["data_seed"]),
             files=files,
         shell:
             STEP
@@ -100,6 +129,7 @@ if len(DIRECTION_SETS) > 1:
         input:
             pairs="data/direction/pairs.parquet",
             language="data/direction/language.npz",
+            examples="data/direction/examples.parquet",
             sample="data/datasets/direction.parquet",
         output:
             record="records/direction.transfer.json",
@@ -110,7 +140,9 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=2400,
         params:
-            step=step("precedence.transfer", about=DIRECTION_ABOUT, seed=config["seed"]),
+            step=step(
+                "precedence.transfer", kinds=DIRECTION_KINDS, modern=DIRECTION_MODERN, seed=config["seed"]
+            ),
             files=files,
         shell:
             STEP
@@ -129,7 +161,13 @@ if len(DIRECTION_SETS) > 1:
         resources:
             mem_mb=2800,
         params:
-            step=step("precedence.order", annotator=ANNOTATOR, **DIRECTION["order"], seed=config["seed"]),
+            step=step(
+                "precedence.order",
+                annotator=ANNOTATOR,
+                **DIRECTION["order"],
+                modern=DIRECTION_MODERN,
+                seed=config["data_seed"],
+            ),
             files=files,
         shell:
             STEP
@@ -147,7 +185,7 @@ if len(DIRECTION_SETS) > 1:
             step=step(
                 "precedence.sample",
                 sizes={name: chosen["sample"] for name, chosen in DIRECTION_SETS.items()},
-                seed=config["seed"],
+                seed=config["data_seed"],
             ),
             files=files,
         shell:

@@ -1,17 +1,8 @@
 import argparse
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from retold.cli.common import Commands, show
-
-if TYPE_CHECKING:
-    from retold.precedence.direction import Direction
-    from retold.precedence.ordering import Ordering
-
-_CAUTION = (
-    "This is a lead, not proof. It presumes that one text was made from the other, which it does not show."
-)
 
 
 class _Json(argparse.Action):
@@ -29,8 +20,9 @@ def add(commands: Commands) -> None:
     parser = commands.add_parser(
         "direction",
         help="tell which of two or more versions of a text came first",
-        description="Say which of two versions of an English text is the original, or put more versions in "
-        "order. When the evidence is weak the answer is `undecided`, with the reason; the exit status is still 0.",
+        description="Say which of two versions of an English text looks closer to the original, or put more versions "
+        "in order. When the evidence is weak, or both may draw on another text, the answer is `undecided`, with the "
+        "reason; the exit status is still 0.",
     )
     parser.add_argument(
         "texts",
@@ -69,6 +61,7 @@ def run(options: argparse.Namespace) -> int:
 
     from retold.files.documents import read_prose
     from retold.files.writing import check_output, write_json
+    from retold.outputs.direction import order_fields, order_lines, pair_fields, pair_lines
     from retold.precedence.direction import MOST_CHARACTERS, THRESHOLD, direction
     from retold.precedence.ordering import check_count, order
 
@@ -85,64 +78,11 @@ def run(options: argparse.Namespace) -> int:
     }
     if len(paths) == 2:
         found = direction(*texts, **settings)
-        fields, lines = _pair_fields(found, names), _pair_lines(found, names)
+        fields, lines = pair_fields(found, names), pair_lines(found, names)
     else:
         ordering = order(texts, names=names, **settings)
-        fields, lines = _order_fields(ordering, names), _order_lines(ordering, names)
+        fields, lines = order_fields(ordering, names), order_lines(ordering, names)
     if output:
         write_json(output, fields)
     show(json.dumps(fields, indent=2) if options.json == "-" else "\n".join(lines))
     return 0
-
-
-def _pair_fields(found: "Direction", names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "first": names[0],
-        "second": names[1],
-        "verdict": found.verdict,
-        "probability": found.probability,
-        "reason": found.reason,
-        "evidence": found.evidence,
-    }
-
-
-def _order_fields(ordering: "Ordering", names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "original": None if ordering.original is None else names[ordering.original],
-        "reason": ordering.reason,
-        "order": [names[place] for place in ordering.order],
-        "probabilities": [ordering.probabilities[place] for place in ordering.order],
-        "pairs": [_pair_fields(found, (names[a], names[b])) for (a, b), found in ordering.pairs.items()],
-    }
-
-
-def _pair_lines(found: "Direction", names: Sequence[str]) -> Iterator[str]:
-    likelier = int(found.probability < 0.5)
-    which = f"the {('first', 'second')[likelier]} text, {names[likelier]},"
-    chance = f"probability {max(found.probability, 1 - found.probability):.3f}"
-    if found.verdict != "undecided":
-        yield f"Verdict: {which} is probably the original ({chance})."
-        yield from (f"  - {line}" for line in found.evidence)
-        yield _CAUTION
-    else:
-        yield f"Verdict: undecided, as {found.reason}."
-        if not found.obstacle:
-            yield f"If anything, {which} is the original ({chance})."
-
-
-def _order_lines(ordering: "Ordering", names: Sequence[str]) -> Iterator[str]:
-    if ordering.original is None:
-        yield f"Verdict: undecided, as {ordering.reason}."
-    else:
-        chance = min(ordering.probabilities[ordering.original], 0.999)
-        yield f"Verdict: {names[ordering.original]} is probably the original (probability {chance:.3f})."
-    yield "Likeliest order, earliest first:"
-    yield f"  1. {names[ordering.order[0]]}"
-    for number, (earlier, later) in enumerate(zip(ordering.order, ordering.order[1:], strict=False), start=2):
-        step = ordering.pairs[min(earlier, later), max(earlier, later)]
-        decided = step.verdict == ("first" if earlier < later else "second")
-        yield f"  {number}. {names[later]}" + (
-            "" if decided else " (its place after the one above is undecided)"
-        )
-    yield "Rewrites made side by side from one original have no true order, though they are given one here."
-    yield _CAUTION

@@ -6,10 +6,13 @@ Thief? Automatic Detection of the Direction of Plagiarism".
 
 import numpy as np
 
+from retold.learning.linear import Numbers
 from retold.precedence.measures import Side, mean
-from retold.precedence.version import Bag, Version
+from retold.precedence.version import Bag, Version, without_typography
+from retold.text.disguise import undisguise
 from retold.text.words import shingles, words
 
+# How many numbers `difference_in_fit` gives.
 FITS = 2
 NEARBY_WORDS = 1000
 LEAST_WORDS = 50
@@ -20,7 +23,7 @@ _PRIOR_WORDS = 2000
 
 def surroundings(version: Version, document: str) -> Bag:
     """The stems around the passage, or all of them if the document does not hold it."""
-    found = words(document)
+    found = words(undisguise(document) if version.typography else without_typography(document))
     wanted = np.isin(shingles(found.hashes, _RUN), shingles(version.words.tokens, _RUN))
     if not wanted.any():
         return Bag(found.stems)
@@ -31,10 +34,17 @@ def surroundings(version: Version, document: str) -> Bag:
     return Bag(np.concatenate([before[-NEARBY_WORDS:], after[:NEARBY_WORDS]]))
 
 
-def fit(side: Side, around: Bag) -> list[float]:
+def difference_in_fit(sides: tuple[Side, Side], around: tuple[Bag, Bag] | None) -> Numbers:
+    """How much better the first version fits its document than the second does its own. Zeros without both."""
+    if not around or min(len(each.tokens) for each in around) < LEAST_WORDS:
+        return np.zeros(FITS)
+    return np.subtract(_fit(sides[0], around[0]), _fit(sides[1], around[1]))
+
+
+def _fit(side: Side, around: Bag) -> list[float]:
     """How much likelier the document makes the terms, and the function words, that both versions have.
 
-    The others tell nothing, as a rewriter who wrote the document chose them.
+    Words that only this version has tell nothing: whoever wrote the document may have chosen them in rewriting.
     """
     own, size = side.own, len(around.tokens)
     expected = np.exp2(-own.rarity.clip(max=16))

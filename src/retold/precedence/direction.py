@@ -1,4 +1,4 @@
-"""Two versions of a text in; which is the original, how surely, and why, out."""
+"""Which of two versions of a text is closer to the original, how surely, and why."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,13 +7,10 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from retold.errors import RetoldError
-from retold.learning.linear import sigmoid
 from retold.learning.weights import resolve_model
-from retold.precedence.comparison import compare, prepare
 from retold.precedence.context import surroundings
-from retold.precedence.evidence import explain
-from retold.precedence.model import THRESHOLD, Model, load_model
-from retold.precedence.version import Version
+from retold.precedence.judgement import Model
+from retold.precedence.model import THRESHOLD, load_model
 
 SHIPPED = Path(__file__).with_name("model.npz")
 MOST_CHARACTERS = 3_000_000
@@ -21,19 +18,28 @@ MOST_CHARACTERS = 3_000_000
 ModelOrFile: TypeAlias = Model | str | PathLike[str] | None
 
 # No text is evidence enough for more than this, whatever a model's arithmetic says.
-_SUREST = 0.999
+_MOST_PROBABLE = 0.999
+COMMON_SOURCE = "both texts may draw on another text, or on the same topic, with neither made from the other"
+UNFAMILIAR = "the changes are unlike any kind of rewriting that the model knows, so they could run either way"
 _ORDINALS = ("the first text", "the second text")
 
 
 @dataclass(frozen=True)
 class Direction:
+    """The judgement of two texts."""
+
     probability: float
-    """That the first text is the original, given that one was rewritten from the other."""
+    """That the first text is the original. `common_source` and `unfamiliar` count half for each text."""
     evidence: tuple[str, ...] = ()
     """What most favours the likelier original, in plain words."""
     obstacle: str = ""
     """Why the pair was not judged at all. The probability is then one half."""
     threshold: float = THRESHOLD
+    """The probability that a verdict needs."""
+    common_source: float = 0
+    """The probability that neither came from the other: both draw on another text, or share only a topic."""
+    unfamiliar: float = 0
+    """The probability that the changes are of a kind that the model has not seen, which could run either way."""
 
     def __post_init__(self) -> None:
         if not 0.5 < self.threshold <= 1:
@@ -51,9 +57,14 @@ class Direction:
         """Why it is undecided, if it is."""
         if self.verdict != "undecided":
             return ""
-        return (
-            self.obstacle or f"the evidence is too weak: a verdict needs a probability of {self.threshold:g}"
-        )
+        if self.obstacle:
+            return self.obstacle
+        # The commonest cause of doubt is the reason, if it is itself likely enough to stand in a verdict's way.
+        cause, reason = max((self.common_source, COMMON_SOURCE), (self.unfamiliar, UNFAMILIAR))
+        doubt = min(self.probability, 1 - self.probability)
+        if cause >= max(doubt, 1 - THRESHOLD):
+            return reason
+        return f"the evidence is too weak: a verdict needs a probability of {self.threshold:g}"
 
     def at(self, threshold: float) -> "Direction":
         """The same judgement under another threshold."""
@@ -65,13 +76,14 @@ class Candidate:
 
     def __init__(self, name: str, text: str, document: str | None, model: Model) -> None:
         check_text(name, text)
-        self.name, self.version = name, Version(text, model.language)
+        self.name, self.version = name, model.read(text)
         self.around = None if document is None else surroundings(self.version, document)
 
     @property
-    def key(self) -> tuple[str, bytes]:
-        """An order that depends on the texts alone, not on how they were given."""
-        return self.version.text, b"" if self.around is None else self.around.tokens.tobytes()
+    def key(self) -> tuple[bytes, str, bytes]:
+        """An order that depends on the texts alone, not on how they were given or laid out."""
+        around = b"" if self.around is None else self.around.tokens.tobytes()
+        return self.version.words.tokens.tobytes(), self.version.text, around
 
 
 def direction(
@@ -85,7 +97,7 @@ def direction(
     """Which of two versions of an English text is the original. Swapping them mirrors the answer exactly.
 
     `context` is the two documents that the texts come from, with or without the texts themselves. A verdict
-    is a lead, not proof: it presumes that one text was made from the other.
+    is a lead, not proof: it says whose wording looks closer to the original, and not who wrote first.
     """
     loaded = resolve(model)
     one, other = candidates(_ORDINALS, (first, second), context, loaded)
@@ -95,6 +107,7 @@ def direction(
 def candidates(
     names: Sequence[str], texts: Sequence[str], context: Sequence[str] | None, model: Model
 ) -> list[Candidate]:
+    """Check and read the texts. `context` is a document for each."""
     if context is not None and (isinstance(context, str) or len(context) != len(texts)):
         raise RetoldError(f"the context must be one document for each of the {len(texts)} texts")
     for name, document in zip(names, context or (), strict=False):
@@ -104,18 +117,19 @@ def candidates(
 
 
 def judge(first: Candidate, second: Candidate, model: Model) -> Direction:
+    """The model always sees two texts in the same order, so that swapping them mirrors the answer exactly."""
     swapped = second.key < first.key
     one, other = (second, first) if swapped else (first, second)
-    sides = prepare(one.version, other.version, model.language)
-    if isinstance(sides, str):
-        return Direction(0.5, obstacle=sides)
-    pair = compare(sides, (one.around, other.around) if one.around and other.around else None)
-    opinion = model.opinion([pair])
-    logit = float(opinion.logits[0] + opinion.context[0])
-    # Only the larger probability is computed, as 1 - p is exact from one half up.
-    surety, original = min(float(sigmoid(abs(logit))), _SUREST), int(logit < 0)
-    evidence = explain(model, sides, pair, opinion, original, (one.name, other.name))
-    return Direction(surety if original == swapped else 1 - surety, evidence)
+    around = (one.around, other.around) if one.around and other.around else None
+    found = model.judge((one.version, other.version), around, (one.name, other.name))
+    if isinstance(found, str):
+        return Direction(0.5, obstacle=found)
+    # Both probabilities come from the larger one, as 1 - p is exact from one half up.
+    larger = min(max(found.probability, 1 - found.probability), _MOST_PROBABLE)
+    probability = larger if (found.probability < 0.5) == swapped else 1 - larger
+    return Direction(
+        probability, found.evidence, common_source=found.common_source, unfamiliar=found.unfamiliar
+    )
 
 
 def check_text(name: str, text: str) -> None:
@@ -126,4 +140,5 @@ def check_text(name: str, text: str) -> None:
 
 
 def resolve(model: ModelOrFile) -> Model:
-    return resolve_model(model, Model, load_model, SHIPPED)
+    """A loaded model as it is, the one in a file, or for None the package's own."""
+    return resolve_model(model, Model, load_model, SHIPPED)  # type: ignore[type-abstract]

@@ -1,23 +1,33 @@
-"""The pairs that have no direction to find, and the part of a text that has."""
+"""Why a pair of texts cannot be judged at all, and which parts of two texts correspond."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.precedence.measures import Side
+from retold.precedence.order_of_words import in_order, single_matches
 from retold.precedence.version import Version
 
 LEAST_WORDS = 20
 # Half the words of English prose are commoner than this, in bits.
 _ENGLISH_BITS = 15.5
-# Texts written apart on one topic seldom reach this.
-_LEAST_SHARED = 0.65
+# Texts of one genre on different topics seldom reach this `overlap`.
+_LEAST_OVERLAP = 0.25
 _PRIOR_TERMS = 3
 _NEAR = 0.125
 _LAST_LATIN = 0x24F
 # A stretch stands for its text if it has this share of the shared phrases in at most this share of the words.
 _STRETCH_HOLDS, _STRETCH_TAKES = 0.85, 0.7
+# A sentence corresponds to the other text if one word in this many does. Shorter ones than this always stay.
+_WORDS_PER_MATCH, _SHORTEST_SENTENCE = 12, 5
+# One text mostly adds to the other if it has this many words of its own for each that the other has beyond the
+# first few, and at least twice as many.
+_ONE_SIDED, _FEW_WORDS = 4, 2
+
+UNRELATED = "the texts look unrelated: they share too little wording to be versions of one text"
+ONE_SIDED = "one text does little but add to the other, and adding cannot be told from cutting"
 
 
-def obstacle(first: Version, second: Version) -> str:
+def obstacle(first: Version, second: Version, least_overlap: float = _LEAST_OVERLAP) -> str:
     """Why the pair cannot be judged, or nothing. The same whichever way round it is given."""
     shorter, longer = sorted((first, second), key=len)
     if len(first) and np.array_equal(first.words.tokens, second.words.tokens):
@@ -30,9 +40,29 @@ def obstacle(first: Version, second: Version) -> str:
         return (
             "one text is copied word for word within the other, which may be its source or an extension of it"
         )
-    if max(_shared(first, second), _shared(second, first)) < _LEAST_SHARED:
-        return "the texts look unrelated: they share too little wording to be versions of one text"
-    return ""
+    return UNRELATED if overlap(first, second) < least_overlap else ""
+
+
+def overlap(first: Version, second: Version) -> float:
+    """How much two texts have in common: about 0 by chance, and up to 6."""
+    return max(_shared(first, second), _shared(second, first))
+
+
+def only_adds(first: Version, second: Version) -> bool:
+    """Whether the longer text has all the shorter's words, in their order."""
+    shorter, longer = sorted((first, second), key=len)
+    rest = iter(longer.words.tokens.tolist())
+    return all(word in rest for word in shorter.words.tokens.tolist())
+
+
+def is_one_sided(first: Side, second: Side) -> bool:
+    """Whether nearly all the difference is words that one text has more, with little replaced or moved."""
+    fewer, more = sorted(side.surplus.sum() for side in (first, second))
+    allowed = min(more / _ONE_SIDED + _FEW_WORDS, more / 2)
+    if fewer > allowed:
+        return False
+    matches = single_matches(first.own.words.tokens, second.own.words.tokens)
+    return bool(fewer + len(matches) - len(in_order(matches)) <= allowed)
 
 
 def _is_foreign(version: Version) -> bool:
@@ -69,7 +99,7 @@ def _phrases(version: Version) -> NDArray[np.float64]:
     return (version.content[1:] | version.content[:-1]) / version.bigrams.repeats
 
 
-def corresponding(own: Version, other: Version) -> str | None:
+def corresponding_stretch(own: Version, other: Version) -> str | None:
     """The stretch of a much longer text that the other corresponds to, if there is one.
 
     The rest could as well have been added by a copier as left behind by one, so it is no evidence.
@@ -89,3 +119,18 @@ def corresponding(own: Version, other: Version) -> str | None:
     # Shared phrases seldom reach a passage's very ends.
     margin = max(0, len(other) - (last - first + 1)) // 2
     return own.passage(max(0, first - margin), min(len(own) - 1, last + margin))
+
+
+def corresponding_sentences(own: Version, other: Version) -> str | None:
+    """The text without its sentences that have no counterpart in the other, if it has any such."""
+    matched = own.content & (other.stems.counts_of(own.stems) >= own.stems.repeats)
+    matched[1:] |= (other.bigrams.counts_of(own.bigrams) >= own.bigrams.repeats) & (_phrases(own) > 0)
+    sentence = own.sentence_numbers()
+    sizes = np.bincount(sentence)
+    kept = ((np.bincount(sentence, matched) * _WORDS_PER_MATCH >= sizes) | (sizes < _SHORTEST_SENTENCE))[
+        sentence
+    ]
+    if kept.all():
+        return None
+    ends = np.append(own.starts[1:], len(own.text))
+    return "".join(own.text[start:end] for start, end in zip(own.starts[kept], ends[kept], strict=True))

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from retold.errors import RetoldError
-from retold.precedence.direction import Direction, ModelOrFile, candidates, judge, resolve
+from retold.precedence.direction import COMMON_SOURCE, Direction, ModelOrFile, candidates, judge, resolve
 from retold.precedence.model import THRESHOLD
 
 MOST_VERSIONS = 30
@@ -61,13 +61,14 @@ def order(
     )
 
     lead, reason = ranked[0], ""
-    obstacles = sorted(
-        (versions[sum(pair) - lead].key, versions[sum(pair) - lead].name, found.obstacle)
-        for pair, found in pairs.items()
-        if lead in pair and found.obstacle
+    against = sorted(
+        ((versions[sum(pair) - lead], found) for pair, found in pairs.items() if lead in pair),
+        key=lambda each: (each[0].key, each[0].name),
     )
-    if obstacles:
-        reason = f"{versions[lead].name} cannot be compared with {obstacles[0][1]}: {obstacles[0][2]}"
+    if obstacles := [(other.name, found.obstacle) for other, found in against if found.obstacle]:
+        reason = f"{versions[lead].name} cannot be compared with {obstacles[0][0]}: {obstacles[0][1]}"
+    elif siblings := [other.name for other, found in against if found.reason == COMMON_SOURCE]:
+        reason = f"of {versions[lead].name} and {siblings[0]}, {COMMON_SOURCE}"
     elif first[lead] < threshold or before[lead, 0] <= 0.5:
         reason = "the evidence is too weak: no version clearly comes before all the others"
     return Ordering(tuple(ranked), None if reason else lead, tuple(first.tolist()), pairs, reason)

@@ -1,20 +1,25 @@
 """One version of a text, read once however many others it is compared with. Layout does not reach it."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
 from retold.learning.ngrams import Hashes
 from retold.precedence.language import Language
+from retold.text.disguise import undisguise
 from retold.text.normalise import normalise
-from retold.text.tokens import TokenTable, token_table
+from retold.text.tokens import STOP, TokenTable, token_table
 from retold.text.words import shingles
 
 Flags = NDArray[np.bool_]
 
 # Beside the kinds of mark in `text.tokens`: a hyphen or an apostrophe inside a compound.
 JOIN = 1 << 6
-# Rarer words than this say something of the topic.
+# A word that is rarer than this is a content word, or term: it says something of the topic.
 _CONTENT_BITS = 10.5
+_WITHOUT_QUOTES = str.maketrans("", "", "'\"*_")
+_DASH = re.compile(r" ?--+ ?| - ")
 
 
 class Bag:
@@ -42,13 +47,18 @@ class Bag:
 
 
 class Version:
-    """How a passage opens and closes tells how it was cut out, so its first capital and outer marks are not read.
+    """A text's words, with their punctuation and how common they are in English.
+
+    How a passage opens and closes tells only how it was cut out, so its first capital and outer marks are not read.
+    Unless `typography` is set, nor are quotation marks, apostrophes, dashes and emphasis, which often change when
+    a text is copied or converted, and capitals serve only to find names.
 
     Arrays have an entry for each word. Those of `usage` have a row for each kind of English.
     """
 
-    def __init__(self, given: str, language: Language) -> None:
-        self.text = normalise(given).text
+    def __init__(self, given: str, language: Language, typography: bool = False) -> None:
+        self.typography = typography
+        self.text = normalise(undisguise(given)).text if typography else without_typography(given)
         table = token_table(self.text)
         found = table.words
         self.starts, self.ends = found.starts, found.ends
@@ -59,6 +69,8 @@ class Version:
         self.initials = table.initials
         self.capital = (self.initials >= ord("A")) & (self.initials <= ord("Z"))
         self.capital[:1] = False
+        self.name = self.capital & (self.marks & STOP == 0)
+        self.capital &= typography
         self.number = (self.initials >= ord("0")) & (self.initials <= ord("9"))
         self.plain = ~self.capital & ~self.number
         self.letters = self.ends - self.starts
@@ -71,8 +83,17 @@ class Version:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def sentence_numbers(self) -> NDArray[np.intp]:
+        """For each word, how many full stops, question marks and exclamation marks come before it."""
+        return (self.marks & STOP > 0).cumsum()
+
     def passage(self, first: int, last: int) -> str:
         return self.text[self.starts[first] : self.ends[last]]
+
+
+def without_typography(text: str) -> str:
+    """Normalised, with look-alike letters undone, and without quotation marks, apostrophes, dashes or emphasis."""
+    return _DASH.sub(" ", normalise(undisguise(text)).text.translate(_WITHOUT_QUOTES))
 
 
 def _marks_before_words(table: TokenTable) -> NDArray[np.uint8]:

@@ -1,14 +1,16 @@
-"""The words and patterns that one version has and the other lacks, hashed, and a linear model of them."""
+"""The words and patterns that one version has and the other lacks, hashed, and linear models of them."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.learning.linear import sigmoid
+from retold.learning.linear import Numbers, sigmoid
 from retold.learning.ngrams import Hashes, Values
 from retold.precedence.measures import Side
+from retold.precedence.version import Version
 from retold.text.hashing import GOLDEN_RATIO
 
 Slots = NDArray[np.int32]
@@ -19,10 +21,15 @@ _SHIFT = np.uint64(65 - SLOTS.bit_length())
 _COMMON, _COMMONEST = 11.7, 9.0
 _PRIOR_PATTERNS = 20
 _EPOCHS, _RATE, _DAMPING = 4, 0.25, 0.001
+# Weights are kept as multiples of this, in a byte.
+WEIGHT_STEP = 1 / 24
+# No word counts as more than this familiar, in log odds.
+_MOST_FAMILIAR, _RAREST = 2, 1e-6
 
 
-def slots_of(family: int, *columns: NDArray[Any]) -> Slots:
-    mixed = columns[0] + np.uint64(family << 40)
+def slots_of(template: int, *columns: NDArray[Any]) -> Slots:
+    """Hash each row of the columns to a place in a table of weights. `template` keeps sorts of pattern apart."""
+    mixed = columns[0] + np.uint64(template << 40)
     for column in columns[1:]:
         mixed = (mixed ^ mixed >> np.uint64(29)) * GOLDEN_RATIO + column
     return ((mixed ^ mixed >> np.uint64(29)) * GOLDEN_RATIO >> _SHIFT).astype(np.int32)
@@ -33,6 +40,7 @@ def word_slots(hashes: Hashes) -> Slots:
 
 
 def patterns(side: Side) -> Slots:
+    """The distinct words, pairs, endings and punctuation in which a version differs from the other."""
     own, pair, triple = side.own, side.new_pair, side.new_pair[1:] | side.new_pair[:-1]
     word, mark, new = own.words.tokens, own.marks.astype(np.uint64), side.new.astype(np.uint64)
     shape = own.number.astype(np.uint64) + own.capital.astype(np.uint64) * np.uint64(2)
@@ -40,7 +48,7 @@ def patterns(side: Side) -> Slots:
     coarse = np.where(own.rarity < _COMMONEST, word, shape + (own.rarity < _COMMON) * np.uint64(4))
     # 0 for a word that the other has as often, and then for one used more, in another form, or not at all.
     novelty = np.stack([side.surplus > 0, side.new, side.new_stem]).sum(axis=0).astype(np.uint64)
-    families = (
+    templates = (
         word_slots(word)[side.surplus > 0],
         slots_of(1, word[:-1], mark[1:], word[1:])[pair],
         slots_of(2, fine[:-1], mark[1:], fine[1:])[pair],
@@ -53,24 +61,103 @@ def patterns(side: Side) -> Slots:
         slots_of(9, own.endings, novelty, shape, (own.rarity / 3).astype(np.uint64))[novelty > 0],
         slots_of(10, fine, novelty, shape)[novelty > 0],
     )
-    found = np.sort(np.concatenate(families))
+    found = np.sort(np.concatenate(templates))
     return found[np.diff(found, prepend=-1) > 0]
 
 
-def strength(count: int) -> float:
+def shared_patterns(side: Side) -> Slots:
+    """The distinct words and word pairs that both versions have."""
+    word, mark = side.own.words.tokens, side.own.marks.astype(np.uint64)
+    pairs = slots_of(1, word[:-1], mark[1:], word[1:])[side.kept_pair]
+    return np.unique(np.concatenate([word_slots(word)[side.kept], pairs]))
+
+
+def strength(counts: NDArray[np.intp]) -> Numbers:
     """The value of each of a version's patterns, such that long texts do not score higher by length alone."""
-    return (count + _PRIOR_PATTERNS) ** -0.5
+    return np.power(counts + _PRIOR_PATTERNS, -0.5)
 
 
-def fit_wording(pairs: list[tuple[Slots, Slots]], random: np.random.Generator) -> Values:
-    """Weights that score each pair's first version, the original, above 0 and its second below."""
-    versions = [version for pair in pairs for version in pair]
-    sizes = np.array([len(version) for version in versions])
-    order = np.concatenate([random.permutation(len(sizes)) for _ in range(_EPOCHS)])
+class Packed(NamedTuple):
+    """Many arrays of slots end to end, to be scored in one pass."""
+
+    slots: Slots
+    edges: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, parts: Sequence[Slots]) -> "Packed":
+        return cls(np.concatenate([np.zeros(0, np.int32), *parts]), np.cumsum([0, *map(len, parts)]))
+
+
+class Vocabulary(NamedTuple):
+    """Some distinct words, and the share that each has of English at large."""
+
+    slots: Slots
+    frequencies: Values
+
+    @classmethod
+    def of(cls, *versions: Version) -> "Vocabulary":
+        """Each version's distinct words, one version after the other."""
+        distinct = [(each, np.unique(each.words.tokens, return_index=True)[1]) for each in versions]
+        slots = word_slots(np.concatenate([each.words.tokens[at] for each, at in distinct]))
+        rarity = np.hstack([each.usage.rarity[:, at] for each, at in distinct])
+        return cls(slots, np.exp2(-rarity).mean(axis=0) + _RAREST)
+
+
+class Lexicons(NamedTuple):
+    """What is known of the words of each family of rewriting. Every array's first axis is the family."""
+
+    wording: NDArray[np.int8]
+    """A weight for each pattern: positive if originals have it, negative if the family's rewrites do."""
+    vocabulary: NDArray[np.uint16]
+    """How many of the family's texts had each word."""
+    sizes: Numbers
+    """The sum of `vocabulary`."""
+
+    @classmethod
+    def none(cls) -> "Lexicons":
+        return cls(np.zeros((0, SLOTS), np.int8), np.zeros((0, SLOTS), np.uint16), np.zeros(0))
+
+    @classmethod
+    def join(cls, parts: Sequence["Lexicons"]) -> "Lexicons":
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def scores(self, sets: Packed) -> Numbers:
+        """By set of patterns and family: the log odds that they are an original's and not a rewrite's."""
+        return _sums(self.wording, *sets) * (strength(np.diff(sets.edges))[:, None] * WEIGHT_STEP)
+
+    def familiarity(self, words: Packed, frequencies: Values) -> Numbers:
+        """By vocabulary and family: how much commoner its words are in the family's texts than in English at large."""
+        ratios = self.vocabulary.take(words.slots, axis=1) / (
+            self.sizes[:, None].astype(np.float32) * frequencies
+        )
+        each = np.log((1 + ratios) / 2).clip(max=_MOST_FAMILIAR)
+        return np.divide(np.add.reduceat(each, words.edges[:-1], axis=1, dtype=float), np.diff(words.edges)).T
+
+
+def fit_lexicon(
+    originals: Sequence[Slots], rewrites: Sequence[Slots], words: Sequence[Slots], random: np.random.Generator
+) -> Lexicons:
+    """The lexicon of one family. What was seen in one pair alone is forgotten, which halves a model's file."""
+    slots, edges = Packed.of([*originals, *rewrites])
+    order = np.concatenate([random.permutation(len(edges) - 1) for _ in range(_EPOCHS)])
     weights, squares = np.zeros(SLOTS, np.float32), np.full(SLOTS, _DAMPING, np.float32)
-    values = np.resize([1, -1], len(sizes)) * [strength(size) for size in sizes]
-    _descend(np.concatenate(versions), np.append(0, sizes.cumsum()), values, order, weights, squares)
-    return weights
+    values = np.repeat([1.0, -1.0], [len(originals), len(rewrites)]) * strength(np.diff(edges))
+    _descend(slots, edges, values, order, weights, squares)
+    weights[np.bincount(slots, minlength=SLOTS) < 2] = 0
+    counts = np.bincount(Packed.of(words).slots, minlength=SLOTS).clip(max=65535)
+    counts[counts <= 2] = 0
+    wording = np.rint(weights / WEIGHT_STEP).clip(-127, 127).astype(np.int8)
+    return Lexicons(wording[None], counts.astype(np.uint16)[None], np.array([max(counts.sum(), 1.0)]))
+
+
+@njit(cache=True, nogil=True)
+def _sums(tables: NDArray[np.int8], slots: Slots, edges: NDArray[np.intp]) -> NDArray[np.int64]:
+    totals = np.zeros((len(edges) - 1, len(tables)), np.int64)
+    for table in range(len(tables)):
+        for row in range(len(totals)):
+            for place in range(edges[row], edges[row + 1]):
+                totals[row, table] += tables[table, slots[place]]
+    return totals
 
 
 @njit(cache=True, nogil=True)

@@ -2,16 +2,27 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from retold.studies.report.content import NOT_RUN, Cell, Plot, Section, Table
-from retold.studies.report.plots import BLUE, GREY, ORANGE, svg
+from retold.studies.report.plots import BLUE, GREY, ORANGE, WIDTH, add_legend, svg
 from retold.studies.report.study import Study
 
 Rows = list[dict[str, Cell]]
 
 _PAIRS, _HELD_OUT, _TRANSFER = "direction.pairs", "direction.held_out", "direction.transfer"
 _PAPER, _ORDER = "direction.paper", "direction.order"
+_WITHOUT_DIRECTION = {
+    "siblings": "Two modern rewrites of one original",
+    "sibling_passages": "Passages of the same",
+    "other_siblings": "Two rewrites of one original, in the older sets",
+    "honest_essays": "An essay and the most similar one of its class",
+    "honest_sentences": "The sentences in which those share words",
+    "independent": "Answers written without the source",
+    "same_topic": "An original and the rewrite of the most similar other",
+    "unrelated": "Texts of different pairs",
+}
 
 
 def sections(study: Study) -> list[Section]:
@@ -20,14 +31,23 @@ def sections(study: Study) -> list[Section]:
     return [_held_out(study), _transfer(study), _calibration(study), _ordering(study)]
 
 
-def _each_set(study: Study, cells: Callable[[str], dict[str, Cell]], label: str = "Set") -> Rows:
-    ran = {name: cells(name) for name in _names(study) if _ran(study, name)}
+def _each_set(
+    study: Study, cells: Callable[[str], dict[str, Cell]], label: str = "Set", english: bool = False
+) -> Rows:
+    """A row for each set. If `english`, a set with no English pair has none."""
+    names = _names(study, english)
+    ran = {name: cells(name) for name in names if _ran(study, name)}
     missing: dict[str, Cell] = dict.fromkeys(next(iter(ran.values())), NOT_RUN)
-    return [{label: name, **ran.get(name, missing)} for name in _names(study)]
+    return [{label: name, **ran.get(name, missing)} for name in names]
 
 
-def _names(study: Study) -> list[str]:
-    return list(study.config["direction"]["sets"])
+def _names(study: Study, english: bool) -> list[str]:
+    counts = study.records[_PAIRS].metrics
+    return [
+        name
+        for name in study.config["direction"]["sets"]
+        if not (english and _ran(study, name) and counts[f"{name}.not_english"] == counts[f"{name}.pairs"])
+    ]
 
 
 def _ran(study: Study, name: str) -> bool:
@@ -39,8 +59,10 @@ def _count(study: Study, record: str, metric: str) -> int:
 
 
 def _verdicts(study: Study, record: str, prefix: str, suffix: str = "") -> dict[str, Cell]:
+    ran = f"{prefix}.right" in study.records[record].metrics
     return {
-        f"{each.title()}{suffix}": study.number(record, f"{prefix}.{each}") for each in ("right", "wrong")
+        f"{each.title()}{suffix}": study.number(record, f"{prefix}.{each}") if ran else ""
+        for each in ("right", "wrong")
     }
 
 
@@ -58,7 +80,13 @@ def _verdict_table(study: Study, record: str, runs: dict[str, str]) -> Rows:
     rows = _each_set(
         study, lambda n: {"Pairs": _count(study, record, f"{counted}.sets.{n}.pairs")} | cells(f"sets.{n}")
     )
-    return [*rows, {"Set": "mean", "Pairs": "", **cells("mean")}]
+    means = {"mean": "mean", "modern": "mean of the modern sets"}
+    metrics = study.records[record].metrics
+    return rows + [
+        {"Set": title, "Pairs": "", **cells(key)}
+        for key, title in means.items()
+        if f"{counted}.{key}.right" in metrics
+    ]
 
 
 def _held_out(study: Study) -> Section:
@@ -87,17 +115,18 @@ def _held_out(study: Study) -> Section:
         }
         for name, kind in record.details["kinds"]
     ]
-    controls = {"independent": "Answers written without the source", "unrelated": "Texts of different pairs"}
     false: Rows = [
         {
             "Texts": title,
             "Pairs": _count(study, _HELD_OUT, f"{name}.pairs"),
             "Given a verdict": study.number(_HELD_OUT, f"{name}.verdicts"),
+            "Said to draw on another text": study.number(_HELD_OUT, f"{name}.common_source"),
         }
-        for name, title in controls.items()
+        for name, title in _WITHOUT_DIRECTION.items()
         if f"{name}.pairs" in record.metrics
     ]
-    declined = [{"Reason": reason, **sets} for reason, sets in record.details["obstacles"].items()]
+    reasons = pd.DataFrame(record.details["reasons"]).sum(axis=1).sort_values(ascending=False, kind="stable")
+    declined: Rows = [{"Reason": reason, "Pairs": int(count)} for reason, count in reasons.items()]
     tables = [
         Table("direction_sets", data, "The pairs. Only verbatim ones are left out."),
         Table(
@@ -105,9 +134,14 @@ def _held_out(study: Study) -> Section:
             _verdict_table(study, _HELD_OUT, runs),
             "Held-out pairs. Those with an original in another language are always undecided.",
         ),
+        Table(
+            "direction_passages",
+            _verdict_table(study, _HELD_OUT, {"passages": ", passage", "shortened": ", clauses cut"}),
+            "Some held-out pairs as a passage of 20 to 150 words, and with clauses cut from either text at random",
+        ),
         Table("direction_kinds", kinds, "By the corpus's own labels, without context"),
-        Table("direction_declined", declined, "Held-out pairs that were not judged at all"),
-        Table("direction_false", false, "Pairs that have no direction"),
+        Table("direction_declined", declined, "Why held-out rewrites were undecided"),
+        Table("direction_false", false, "Pairs that have no direction, so that every verdict is false"),
     ]
     return Section("Direction across corpora", [intro, *(table for table in tables if table.rows)])
 
@@ -116,18 +150,19 @@ def _matrix(study: Study, record: str, metric: str) -> Rows:
     def cells(name: str) -> dict[str, Cell]:
         return {
             other: study.number(record, f"matrix.{name}.{other}.{metric}") if _ran(study, other) else NOT_RUN
-            for other in _names(study)
+            for other in _names(study, english=True)
         }
 
-    return _each_set(study, cells, "Trained on")
+    return _each_set(study, cells, "Trained on", english=True)
 
 
 def _transfer(study: Study) -> Section:
     intro = (
         "Accuracy makes a model choose for every pair, and counts a tie or a pair that it declines as an error. It is "
         "measured on one sample of the held-out English pairs. The paper's ranker is trained on a sample too, and "
-        "Retold on the whole training parts. A model that leaves a set out takes nothing from it, calibration "
-        "included. But the design was chosen with every set's training part in view, so a truly new kind of "
+        "Retold on the training parts. A model that leaves a set out takes nothing from it, but may still have seen "
+        "its near twins, which can even share its originals; so the last table leaves whole families out. And "
+        "the design was chosen with every set's training part in view, so a truly new kind of "
         "rewriting may fare worse."
     )
     accuracy = _each_set(
@@ -137,6 +172,7 @@ def _transfer(study: Study) -> Section:
             "Paper's features": study.number(_PAPER, f"left_out.{name}.accuracy"),
             "Retold": study.number(_TRANSFER, f"left_out_sample.{name}.accuracy"),
         },
+        english=True,
     )
     runs = {"left_out": "", "left_out_with_context": ", with context"}
     tables = [
@@ -152,7 +188,12 @@ def _transfer(study: Study) -> Section:
         Table(
             "direction_left_out_whole",
             _verdict_table(study, _TRANSFER, {"left_out_whole": ""}),
-            "The same, on every pair that shares no group with what the model was trained on",
+            "The same, adding up to 300 pairs of the training part that share no group with what the model learnt",
+        ),
+        Table(
+            "direction_family_left_out",
+            _verdict_table(study, _TRANSFER, {"family_left_out": ""}),
+            "The same, with each set's whole family left out of training",
         ),
     ]
     return Section("Direction: from one corpus to another", [intro, *tables])
@@ -160,11 +201,11 @@ def _transfer(study: Study) -> Section:
 
 def _calibration(study: Study) -> Section:
     intro = (
-        "Probabilities are fitted to a mixture of familiar and unseen kinds of rewriting. So they are too modest for "
-        "the first and too bold for the second."
+        "The chance that neither text came from the other, or that the rewriting is of an unknown kind, counts half "
+        "for each text. All these pairs are true rewrites, so on familiar kinds the probabilities look too modest."
     )
     settings = {"familiar kinds": (_HELD_OUT, BLUE), "unseen kinds": (_TRANSFER, ORANGE)}
-    figure = Figure(figsize=(5, 4), layout="constrained")
+    figure = Figure(figsize=(WIDTH, 4), layout="constrained")
     panel = figure.subplots()
     panel.plot([0.5, 1], [0.5, 1], ":", color=GREY)
     scores: Rows = []
@@ -180,7 +221,7 @@ def _calibration(study: Study) -> Section:
         )
     panel.set(xlabel="probability given to the likelier original", ylabel="share right")
     panel.spines[["top", "right"]].set_visible(False)
-    panel.legend()
+    add_legend(figure)
     levels = dict.fromkeys(
         key.split(".")[1] for key in study.records[_HELD_OUT].metrics if "thresholds." in key
     )

@@ -1,16 +1,18 @@
 """Pairs of an original and its rewrite from a corpus of any format, with the text around each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from retold.files.pairs import Pair
 from retold.pan.cases import Case, Span
 from retold.studies.corpora.documents import Document
-from retold.studies.corpora.pair_store import stored_pairs
 from retold.studies.corpora.pairs import cut_pairs
-from retold.studies.corpora.store import read_cases, read_documents
+from retold.studies.corpora.store import read_cases, read_documents, stored_pairs
 
 # Kept on either side of a passage, as its context.
 CONTEXT_CHARACTERS = 6000
@@ -72,6 +74,30 @@ class Corpus:
             around = {"original_context": contexts[case.source], "rewritten_context": contexts[case.passage]}
             found.append(Versions(**vars(pair), **around, language=sources[pair.source].language))
         return found, {pair.source: sources[pair.source].text for pair in found}
+
+
+def read_sets(
+    corpora: Mapping[Path, str], sets: Mapping[str, Mapping[str, Any]]
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """A row for each pair of each set, and the whole text of each source. `corpora` gives each file's format."""
+    rows, sources = [], dict[str, str]()
+    for path, corpus_format in corpora.items():
+        labels = [
+            (kind, {"set": name, "independent": key == "independent"})
+            for name, chosen in sets.items()
+            if path.stem in chosen["corpora"]
+            for key in ("kinds", "independent")
+            for kind in chosen.get(key, [])
+        ]
+        found, texts = Corpus.stored(path, corpus_format).versions(dict(labels))
+        sources |= {f"{path.stem}/{source}": text for source, text in texts.items()}
+        rows += [
+            vars(pair) | label | {"source": f"{path.stem}/{pair.source}"}
+            for pair in found
+            for kind, label in labels
+            if kind == pair.kind
+        ]
+    return pd.DataFrame(rows), sources
 
 
 def _around(span: Span, text: str) -> str:

@@ -1,46 +1,32 @@
-"""Ordering three or more versions: held-out originals with several rewrites, and generated chains."""
+"""Ordering three or more held-out versions of a text."""
 
-import random
-from collections.abc import Iterator
-from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
-from retold.precedence.model import Model, load_model
-from retold.precedence.ordering import order
-from retold.studies.corpora.obfuscation import obfuscate, related_words
-from retold.studies.corpora.sampling import sample
+from retold.precedence.model import load_model
 from retold.studies.evaluation.intervals import ratio
 from retold.studies.evaluation.record import Record
-from retold.studies.precedence.common import share
-from retold.text.annotation import Annotator
+from retold.studies.precedence.families import generated_chains, judge_family, siblings
+from retold.studies.precedence.verdicts import share
 from retold.text.annotators import load_annotator
-from retold.text.sentences import sentences
-from retold.text.spacing import detokenise
-from retold.text.words import words
-
-# Rewrites beside each original, and the longest original of a chain, in characters.
-_REWRITES, _LONGEST = 2, 3000
-
-
-class Family(NamedTuple):
-    name: str
-    group: int
-    texts: list[str]
-    """The original first."""
-    chain: bool
-    """Whether each was made from the one before it, rather than from the original."""
 
 
 def run(
-    *, pairs: Path, model: Path, models: Path, annotator: str, chains: int, rate: float, seed: int
+    *,
+    pairs: Path,
+    model: Path,
+    models: Path,
+    annotator: str,
+    chains: int,
+    rate: float,
+    modern: list[str],
+    seed: int,
 ) -> Record:
     table = pd.read_parquet(pairs).query("held_out and not independent and language == 'en'")
     tagger, loaded = load_annotator(annotator, models.parent), load_model(model)
-    families = [*_siblings(table), *_chains(table, tagger, chains, rate, seed)]
-    judged = pd.DataFrame([_judge(family, loaded) for family in families])
+    families = [*siblings(table, modern), *generated_chains(table, tagger, chains, rate, seed)]
+    judged = pd.DataFrame([judge_family(family, loaded) for family in families])
     metrics: dict[str, float] = {}
     for name, part in judged.groupby("name"):
         metrics[f"{name}.families"] = len(part)
@@ -49,46 +35,3 @@ def run(
                 metrics |= share(part[outcome].astype(bool), part["group"]).metrics(f"{name}.{outcome}")
         metrics |= ratio(part["in_order"], part["known"], part["group"]).metrics(f"{name}.pairs_in_order")
     return Record(metrics, details={"families": sorted(set(judged["name"]), reverse=True)})
-
-
-def _siblings(table: pd.DataFrame) -> Iterator[Family]:
-    originals = table["original"].map(lambda text: words(text).hashes.tobytes())
-    for (name, _), part in table.groupby(["set", originals], sort=False):
-        rewrites = list(dict.fromkeys(part["rewritten"]))
-        for start in range(0, len(rewrites) - _REWRITES + 1, _REWRITES):
-            texts = [part["original"].iloc[0], *rewrites[start : start + _REWRITES]]
-            yield Family(f"siblings.{name}", part["group"].iloc[0], texts, False)
-
-
-def _chains(table: pd.DataFrame, tagger: Annotator, count: int, rate: float, seed: int) -> Iterator[Family]:
-    """PAN's automatic edits, three times over an original or once over a corpus's own rewrite."""
-    table, rng = table[table["original"].str.len() <= _LONGEST], random.Random(seed)
-    related = related_words([sentence for text in table["original"] for sentence in sentences(text)])
-
-    def edited(text: str) -> str:
-        tagged = [(token.word, token.upos) for line in tagger(sentences(text)) for token in line]
-        return detokenise(obfuscate(tagged, rate, rng, related))
-
-    for pair in sample(list(table.itertuples()), count, seed):
-        texts = [pair.original]
-        for _ in range(3):
-            texts.append(edited(texts[-1]))
-        yield Family("chains.edited_thrice", pair.group, texts, True)
-        texts = [pair.original, pair.rewritten, edited(pair.rewritten)]
-        yield Family("chains.rewritten_then_edited", pair.group, texts, True)
-
-
-def _judge(family: Family, model: Model) -> dict[str, object]:
-    found = order(family.texts, model=model)
-    known = [(a, b) for a, b in combinations(range(len(family.texts)), 2) if family.chain or a == 0]
-    in_order = sum(found.order.index(a) < found.order.index(b) for a, b in known)
-    return {
-        "name": family.name,
-        "group": family.group,
-        "right": found.original == 0,
-        "wrong": found.original not in (0, None),
-        "first": found.order[0] == 0,
-        "exact": in_order == len(known) if family.chain else None,
-        "in_order": in_order,
-        "known": len(known),
-    }

@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from retold.studies.evaluation.record import Record
 from retold.studies.evaluation.validation import judge_order
-from retold.studies.precedence.common import share
+from retold.studies.precedence.verdicts import share
 from retold.studies.rewriting.learners.information_gain import InformationGain
 from retold.studies.rewriting.learners.ranker import SvmRank
 

@@ -14,7 +14,7 @@ def run(*, pairs: Path, sizes: dict[str, int], seed: int, segments: Path) -> Non
     rows = [
         row
         for (name, _), part in table.groupby(["set", "held_out"])
-        for row in sample(part.index, sizes[name], seed)
+        for row in sample(list(part.index), sizes[name], seed)
     ]
     chosen = table.loc[rows]
     found = segment_table([Pair(each.name, each.original, each.rewritten) for each in chosen.itertuples()])
