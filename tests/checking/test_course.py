@@ -63,6 +63,12 @@ def test_a_source_does_not_hide_that_two_share_more_than_it_has(tmp_path):
     assert sources_by_stem(findings) == expected
 
 
+def test_readings_inside_the_classs_folder_are_only_sources(tmp_path):
+    write(tmp_path, k=essay(1, READING), l=essay(2, READING))
+    findings = retold.check(tmp_path, sources=write(tmp_path / "readings", book=READING), as_class=True)
+    assert sources_by_stem(findings) == {"k": ["book"], "l": ["book"]}
+
+
 def test_last_years_text_of_the_same_path_is_a_source(tmp_path):
     folder = write(tmp_path / "class", a=essay(1), b=essay(2, OLD))
     retold.build_index(folder, tmp_path / "index")

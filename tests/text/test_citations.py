@@ -32,6 +32,8 @@ def credits(text, notes=()):
             "(Иванов, 2019)",
         ),
         *(
+            "(R Core Team, 2018)",
+            "(Marsh & others, 2017)",
             "(Marsh 12)",
             "(Marsh and Okafor 12-14)",
             "(Marsh)",

@@ -13,7 +13,7 @@ from retold.checking.assembly import assemble
 from retold.checking.common_text import common_texts
 from retold.checking.decisions import decide, read_decisions
 from retold.checking.findings import Findings, NotChecked
-from retold.checking.inputs import find, find_authors, read_batch, read_ignored
+from retold.checking.inputs import find, find_authors, read_batch, read_ignored, without_sources
 from retold.checking.prepared import Prepared, with_common
 from retold.checking.searching import Search, Searched, class_index, source_documents, source_indexes
 from retold.errors import RetoldError
@@ -108,11 +108,13 @@ def check(
                 )
                 raise RetoldError(f"{files[0].path}: {cause}")
             known = find_authors(files, given, authors == "folders")
+            as_class = as_class or bool(known) or not has_sources
+            if as_class:
+                files = without_sources(files, given, listed(sources or ()))
             workers = CORES if sum(file.status()[1] for file in files) > _HEAVY_BYTES else 1
             batch, unread = read_batch(files, known, ignored, ocr, workers)
 
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="retold-")))
-        as_class = as_class or bool(known) or not has_sources
         if sources is not None:
             update(scratch / "sources", source_paths, ocr=ocr)
         indexes = source_indexes([scratch / "sources"] * (sources is not None) + stored, batch, as_class)

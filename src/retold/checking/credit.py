@@ -1,7 +1,7 @@
 """How a writer has credited a document's matched words: by citing, by quoting, or in the reference list."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from retold.checking.findings import Kind
@@ -35,11 +35,12 @@ def credited(
     quoted = quotations(text, references)
     credits = Credits(text, found)
     both = [span for span in quoted if credits.cites_quotation(span)]
-    own = [each for each in found if not _was_copied(text, each.start, each.end, passages)]
+    was_copied = _copy_test(text, passages)
+    own = [each for each in found if not was_copied(each.start, each.end)]
     own_credits = credits if len(own) == len(found) else Credits(text, own)
     cited = [part for each in passages if own for part in own_credits.cited_parts(_span(each))]
     if copied_whole:
-        marked = [(start, end) for start, end in quoted if not _was_copied(text, start, end, passages)]
+        marked = [(start, end) for start, end in quoted if not was_copied(start, end)]
         return {"quoted": sorted({*marked} - {*both}), "cited": cited}
     notes = [(start, end) for _, start, end in document.notes if is_entry(" ".join(text[start:end].split()))]
     return {
@@ -69,10 +70,15 @@ def _span(each: Found) -> Span:
     return int(each.passage.start), int(each.passage.end)
 
 
-def _was_copied(text: str, start: int, end: int, passages: Sequence[Found]) -> bool:
-    """Whether a citation or a quotation came with a passage, so that the credit is the source's own."""
-    opening = " ".join(text[start:end].split()[:_OPENING_WORDS]).rstrip(")]")
-    return bool(opening) and any(
-        each.passage.start <= start < each.passage.end and opening in " ".join(each.source_text.split())
-        for each in passages
-    )
+def _copy_test(text: str, passages: Sequence[Found]) -> Callable[[int, int], bool]:
+    """Tells whether the citation or quotation at a span came with a passage, so that the credit is the source's own."""
+    on_one_line = cache(lambda number: " ".join(passages[number].source_text.split()))
+
+    def was_copied(start: int, end: int) -> bool:
+        opening = " ".join(text[start:end].split()[:_OPENING_WORDS]).rstrip(")]")
+        return bool(opening) and any(
+            each.passage.start <= start < each.passage.end and opening in on_one_line(number)
+            for number, each in enumerate(passages)
+        )
+
+    return was_copied

@@ -48,6 +48,21 @@ def find_authors(files: Sequence[File], given: Sequence[Path], by_folder: bool) 
     return authors
 
 
+def without_sources(files: Sequence[File], given: Sequence[Path], sources: Sequence[Path]) -> list[File]:
+    """Readings that are kept in a folder inside the class's are not the work of a member of the class."""
+    roots = [path.resolve() for path in given]
+    inside = [
+        real
+        for path in sources
+        if (real := path.resolve()) not in roots and any(map(real.is_relative_to, roots))
+    ]
+    if not inside:
+        return list(files)
+    return [file for file in files if not any(map(Path(file.path).resolve().is_relative_to, inside))] or list(
+        files
+    )
+
+
 def read_batch(
     files: Sequence[File], authors: Mapping[str, str], ignored: IgnoredText, ocr: bool, workers: int
 ) -> tuple[list[Prepared], list[NotChecked]]:

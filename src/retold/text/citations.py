@@ -15,8 +15,9 @@ _AGAIN = r"(?i:\b(?:ibid|op\.\s?cit|loc\.\s?cit|ebd|там же)\b)"
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]{1,300})[)\]）]")
 _AUTHORS = rf"{NAME}(?:\s(?:et\sal\.?|(?:and|&)\s{NAME}))?"
 _AUTHOR_DATE = re.compile(
-    rf"(?:^|[;,]\s*|\b(?i:see|also|cf\.|e\.g\.|in|vgl\.|from|after)\s)(?P<name>{NAME}|[\u3400-\u9fff]{{2}})"
-    rf"(?:[\s,，&.]*(?:{NAME}|[A-Z]\b|et\sal|and|of|for|the|und|et|y|и др|[\u3400-\u9fff]))*+[\s,，.”\"]*{_DATE}"
+    rf"(?:^|[;,]\s*|\b(?i:see|also|cf\.|e\.g\.|in|vgl\.|from|after)\s)(?P<name>{NAME}|[A-Z]\b|[\u3400-\u9fff]{{2}})"
+    rf"(?:[^;\d]{{0,60}}[,，][\s”\"]*"  # any name before a comma; without one, only names and what joins them
+    rf"|(?:[\s,&.]*(?:{NAME}|[A-Z]\b|et\sal|and|of|for|the|und|et|y|и др))*+[\s.]*){_DATE}"
 )
 _AUTHOR_PAGE = re.compile(rf"(?:qtd\.\sin\s)?(?P<name>{_AUTHORS}),?(?P<page>\s\d{{1,4}}(?:[-–]\d{{1,4}})?)?")
 _DATE_FIRST = re.compile(rf"{_DATE}(?:[,:;]\s?(?:pp?\.\s?)?[\d\s,–-]+)?")
@@ -35,12 +36,12 @@ _NOTE_MARK = re.compile(
 )
 _CLOSERS = "\"”’'»“)]"
 _SENTENCE_END = re.compile(
-    rf"(?<!\b[A-Z])(?<!\bal)(?<!\bpp)(?<!\b[Dce][rf])[.!?][{re.escape(_CLOSERS)}]*(?=\s+[^\sa-z]|\0)|[。！？]|\n\s*\n(?![\s\0])"
+    rf"(?<!\b[A-Z])(?<!\bal)(?<!\bpp)(?<!\b[Dce][rf])[.!?][{re.escape(_CLOSERS)}]*(?=\s+[^\sa-z]|\0)|[。！？]|\n[ \t\r]*+\n(?![\s\0])"
 )
 _ADJACENT = re.compile(rf"[\s.,;:—–{re.escape(_CLOSERS)}-]*")
 _REACH = 1200  # characters of a paragraph, on either side, that one citation may credit
 _GAP = 4  # characters between a quotation and a citation right after it
-_SHORT_NOTE = 16  # words
+_SHORT_NOTE = 120  # characters
 
 
 class Citation(NamedTuple):
@@ -152,7 +153,7 @@ def _in_brackets(text: str, brackets: re.Match[str], listed: str) -> Citation | 
 
 def _names_source(note: str) -> bool:
     """A short note with a name and a number is a source cited again, as in "Marsh, Empty Banks, 12"."""
-    again = len(note.split()) <= _SHORT_NOTE and re.search(rf"{NAME}.*\d", note, re.DOTALL)
+    again = len(note) <= _SHORT_NOTE and re.search(rf"{NAME}.*\d", note, re.DOTALL)
     return bool(not note or again or has_details(note) or re.search(_AGAIN, note))
 
 

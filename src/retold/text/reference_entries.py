@@ -12,7 +12,7 @@ MAX_ENTRY_LINES = 20
 
 _LABEL = re.compile(r"(?:\[\w{1,12}\]|\(?\d{1,3}[.)]|\d{1,3}\s|[-*•–]\s)\s*")
 _CAPITAL = "[A-ZÀ-ÞĀ-ſА-ЯЁ]"
-NAME = rf"(?:(?:van|von|de|der|den|del|da|di|la|le|al)[ -]){{0,2}}{_CAPITAL}[\w'’-]+"
+NAME = rf"(?:(?:van|von|de|der|den|del|da|di|la|le|al)[ -]){{0,2}}{_CAPITAL}[\w\u0300-\u036f'’-]+"
 _AUTHOR = re.compile(
     rf"""(?:{NAME}\ ){{0,2}}{NAME}
          (?: ,?\ {_CAPITAL}{{1,3}}(?:[.,]|\ \(|\ \d{{4}})              # Marsh, J.   Marsh JK,
@@ -43,6 +43,9 @@ _CLAUSE_WORD = re.compile(
 )
 _SMALL_WORDS = frozenset(["the", "of", "and", "in", "to", "for", "on", "with", "by", "as", "at", "from"])
 _MAX_TITLE_WORDS = 35
+_SIGN = re.compile(
+    rf"{YEAR}|://|www\.|n\.d\.|pp?\. ?\d|vol\.|ISBN|in press|forthcoming|(?i:doi:|arxiv:)"
+)  # every entry has one
 _LINK_START = re.compile(r"\b(?:https?:|doi:|www\.)", re.IGNORECASE)
 _LINK_TAIL = re.compile(r"\S*[\d/.]\S*[^\s.]\.?|[a-z]\S*")
 
@@ -65,6 +68,8 @@ def word_counts(entry: str) -> Counts:
 def entry_lines(text: str, lines: Sequence[Span]) -> int:
     """How many of these lines, from the first on, make one entry, or 0."""
     entry, count, previous = "", 0, lines[0][0]
+    if not _SIGN.search(text, previous, min(lines[-1][1], previous + 15 * MAX_ENTRY_WORDS)):
+        return 0
     for number, (start, end) in enumerate(lines, 1):
         if len(entry) + end - start > 15 * MAX_ENTRY_WORDS:
             break
@@ -84,7 +89,7 @@ def entry_lines(text: str, lines: Sequence[Span]) -> int:
         counts = word_counts(entry)
         if counts.words - counts.names > _MAX_TITLE_WORDS + 5:
             break
-        if is_entry(entry):
+        if _SIGN.search(entry) and is_entry(entry):
             count = number
     return count
 
