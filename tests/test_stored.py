@@ -21,6 +21,15 @@ def test_an_index_of_format_1(tmp_path):
     assert (passage.source, passage.wording) == ("index-1.txt", "verbatim")
 
 
+def test_an_index_of_format_2(tmp_path):
+    shutil.unpack_archive(STORED / "index-2.tar.gz", tmp_path / "index", filter="data")
+    sentence = (STORED / "index-1.txt").read_text("utf-8").split(". ")[1]
+    findings = retold.check(write(tmp_path / "e", essay=f"{prose(0)} {sentence}."), index=tmp_path / "index")
+    (passage,) = findings.documents[0].passages
+    assert (passage.source, passage.wording, passage.source_page) == ("walls.pdf", "verbatim", 2)
+    assert findings.source_warnings == {"walls.pdf": ("Page 3 is a picture, and was not read.",)}
+
+
 def test_a_direction_model_of_format_1():
     found = retold.direction(
         prose(0, 80), prose(0, 80).replace(" the ", " a "), model=STORED / "direction-1.npz"

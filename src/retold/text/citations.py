@@ -32,7 +32,8 @@ _NOT_AUTHOR = re.compile(
 )
 # Raised digits, or digits that lost their height and now stick to the punctuation before them.
 _NOTE_MARK = re.compile(
-    r"(?:(?<=[.,;:!?\"”’»)])|(?<=[^\W\d]{4}))[¹²³⁰⁴-⁹]+|(?:(?<=[^\W\d]{3}[.,;!?])|(?<=[^\s\d][\"”’»])|(?<=[\"”’»]\.))[1-9]\d?(?:[,–-]\d\d?)*(?=\s|$)"
+    r"(?:(?<=[.,;:!?\"”’»)])|(?<=[^\W\d]{4}))[¹²³⁰⁴-⁹]+"
+    r"|(?:(?<=[^\W\d]{3}[.,;!?])|(?<=[^\s\d][\"”’»])|(?<=[\"”’»]\.))[1-9]\d?(?:[,–-]\d\d?)*(?=\s|$)"
 )
 _CLOSERS = "\"”’'»“)]"
 _SENTENCE_END = re.compile(
