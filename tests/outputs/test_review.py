@@ -204,7 +204,7 @@ def test_the_page_and_python_agree_on_shares_pairs_and_groups_under_any_decision
             pairs = page.locator(".pairs tbody tr").evaluate_all(
                 "rows => rows.map((row) => `${row.cells[0].textContent}: ${row.cells[1].textContent}`)"
             )
-            assert sorted(members) == sorted(map(list, decided.groups))
+            assert members == list(map(list, decided.groups))
             peers = [each for each in decided.links if each.second in parts]
             assert sorted(pairs) == sorted(
                 f"{' and '.join(sorted([each.first, each.second]))}: {each.words} words" for each in peers
@@ -219,14 +219,17 @@ def test_evidence_names_and_holds_nobody_who_was_left_out(show, course):
     dismiss(
         page,
         "Dismiss pair: Ann Abara and Cy",
-        "Ann and CY ÇELIK worked as a team (see cy-work.txt); ask Dee.",
+        "Ann and CY ÇELIK worked as a team (see cy-work.txt); ask Dee on the eve.",
     )
     page.get_by_role("link", name="Save or print evidence").click()
     content = saved(page, lambda: press(page, "Save as a file")).read_text("utf-8")
     body = content.partition("<body>")[2]
-    assert "Ann and [name left out] worked as a team (see [name left out]); ask [name left out]." in body
+    assert (
+        "Ann and [name left out] worked as a team (see [name left out]); ask [name left out] on the eve."
+        in body
+    )
     assert "Bob Brandt" in body and "<h2>Key</h2>" in body and f"{date.today():%B %Y}" in body
-    assert not re.search(r"(?i)\b(Cy|Çelik|Dee|Eve|Flo)\b|\bo[b-f]\d|<script|href=", body)
+    assert not re.search(r"(?i)\b(Cy|Çelik|Dee|Eze|Flo)\b|\bo[b-f]\d|<script|href=", body)
     assert "<script" not in content
 
     page.get_by_role("checkbox", name="Bob Brandt").click()

@@ -90,8 +90,11 @@ class _Views:
         check, role = request.path_params["check"], request.path_params["role"]
         if (await run_in_threadpool(self.store.describe, check))["status"] != "uploading":
             raise RetoldError("This check takes no more files.")
-        name = request.query_params.get("name", "")
-        await self.uploads.receive(self.store.work(check), role, name, _length(request), request.stream())
+        name, folder = request.query_params.get("name", ""), self.store.work(check)
+        try:
+            await self.uploads.receive(folder, role, name, _length(request), request.stream())
+        finally:
+            await run_in_threadpool(self.runner.tidy, check)  # it may have been cancelled meanwhile
         return Response(status_code=204)
 
     def start(self, request: Request) -> Response:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from threading import Lock
 from typing import Any
 
 from retold.app import worker
-from retold.app.store import Result, Store
+from retold.app.store import Missing, Result, Store
 from retold.errors import RetoldError
 from retold.outputs.terms import printable
 
@@ -41,6 +42,14 @@ class Runner:
                 self._end(check)
                 self.store.clear(check)
 
+    def tidy(self, check: str) -> None:
+        """Remove the files of a check that has ended, or was deleted."""
+        with self._lock:
+            with suppress(Missing):
+                if self.store.describe(check)["status"] not in ("done", "failed", "cancelled"):
+                    return
+            self.store.clear(check)
+
     def close(self) -> None:
         """Checks that are under way keep their uploads, and can be started again."""
         with self._lock:
@@ -50,12 +59,8 @@ class Runner:
         self._queue.shutdown()
 
     def _end(self, check: str) -> None:
-        if (process := self._processes.get(check)) and process.stdin:
-            process.stdin.close()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_TO_END)
-            process.kill()
-            process.wait()
+        if process := self._processes.get(check):
+            _kill(process)
 
     def _run(self, check: str) -> None:
         message = _CRASHED
@@ -73,12 +78,11 @@ class Runner:
         except (OSError, RetoldError) as error:
             message = str(error)
         finally:
-            with self._lock, suppress(RetoldError):  # it may have been deleted meanwhile
+            with self._lock:
                 self._processes.pop(check, None)
                 self.progress.pop(check, None)
                 self.store.move(check, ["running"], "failed", printable(message))
-                if self.store.describe(check)["status"] in ("done", "failed"):
-                    self.store.clear(check)
+            self.tidy(check)
 
     def _launch(self, check: str) -> subprocess.Popen[bytes]:
         folder = self.store.work(check)
@@ -101,10 +105,26 @@ class Runner:
         event: dict[str, Any] = {}
         with process:
             for line in process.stdout or ():
-                with suppress(ValueError):  # a library may print too
+                with suppress(ValueError):  # the last line may be cut short
                     event = json.loads(line)
                     self.progress[check] = event.get("progress", {})
+            with self._lock:
+                _kill(process)
         return event
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """With the processes that it started, which would otherwise wait for work for ever."""
+    if process.returncode is not None:
+        return
+    with suppress(OSError, subprocess.TimeoutExpired):
+        if sys.platform == "win32":
+            process.stdin.close()
+            process.wait(_SECONDS_TO_END)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
 
 
 def _import_path() -> str:

@@ -8,6 +8,7 @@ import json
 import multiprocessing
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -19,13 +20,22 @@ FINDINGS, PAGE, SCRATCH = "findings.json", "page.json", "scratch"
 
 def main() -> None:
     Thread(target=_end_with_input, daemon=True).start()
+    # The events keep standard output to themselves: no library prints to it, and it closes when this process ends.
+    events = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=events.close)
+
+    def tell(**event: Any) -> None:
+        print(json.dumps(event), file=events, flush=True)
+
     try:
-        _tell(result=_check(json.loads(sys.argv[1])))
+        tell(result=_check(json.loads(sys.argv[1]), tell))
     except RetoldError as error:
-        _tell(error=str(error))
+        tell(error=str(error))
 
 
-def _check(settings: dict[str, Any]) -> dict[str, Any]:
+def _check(settings: dict[str, Any], tell: Callable[..., None]) -> dict[str, Any]:
     from retold.checking.check import check
     from retold.checking.decisions import file_ids, known_ids
     from retold.outputs.findings_file import save_findings
@@ -33,7 +43,7 @@ def _check(settings: dict[str, Any]) -> dict[str, Any]:
     from retold.outputs.terms import counted, scope
 
     def progress(stage: str, done: int, total: int) -> None:
-        _tell(progress={"stage": stage, "done": done, "total": total})
+        tell(progress={"stage": stage, "done": done, "total": total})
 
     sources, ignore = ([role] if Path(role).exists() else [] for role in ("sources", "ignore"))
     findings = check(_documents(), sources=sources or None, ignore=ignore, progress=progress, **settings)
@@ -54,10 +64,6 @@ def _documents() -> Path:
     top = Path("documents")
     first, *others = top.iterdir()
     return top if others or not (first.is_dir() or first.suffix.lower() == ".zip") else first
-
-
-def _tell(**event: Any) -> None:
-    print(json.dumps(event), flush=True)
 
 
 def _end_with_input() -> None:

@@ -30,7 +30,7 @@ _LAST_SINGLE_UNIT = 0xFFFF
 _RECENT_COMPARISONS = 1024
 # Direction speaks of two texts. In a report those are only the passages that two files share.
 _REASONS = {
-    "the texts are identical.*": "the passages that they share are the same word for word, so the wording cannot tell",
+    "the texts are identical.*": "the passages that they share are the same word for word",
     "one text is copied word for word.*": "the shared passage of one stands word for word within that of the other",
     "the evidence is too weak.*": "the signs in the wording are too weak",
     "the texts look unrelated.*": "the shared passages have too little wording in common to be weighed",

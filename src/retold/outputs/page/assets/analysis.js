@@ -47,7 +47,7 @@ function pairsOf(states) {
   return pairs.sort((a, b) => b.strength - a.strength);
 }
 
-// Those with the strongest pair first.
+// The largest first, and numbered as in the other outputs.
 function groupsOf(states, pairs) {
   const parents = states.map((_, file) => file);
   const root = (file) => {
@@ -58,12 +58,14 @@ function groupsOf(states, pairs) {
   for (const pair of joining) parents[root(pair.first)] = root(pair.second);
   const [groups, loose] = [new Map(), []];
   for (const { first } of joining) {
-    if (!groups.has(root(first))) groups.set(root(first), { number: groups.size + 1, members: [], pairs: [] });
+    if (!groups.has(root(first))) groups.set(root(first), { members: [], pairs: [] });
   }
   for (const state of states) (state.group = groups.get(root(state.doc.file)) ?? null)?.members.push(state);
   for (const pair of pairs) (root(pair.first) === root(pair.second) ? states[pair.first].group.pairs : loose).push(pair);
-  for (const group of groups.values()) group.members.sort(byShare);
-  return { groups: [...groups.values()], loose };
+  const firstPath = (group) => group.members.map(({ doc }) => report.files[doc.file].path).sort()[0];
+  const ordered = [...groups.values()].sort((a, b) => b.members.length - a.members.length || (firstPath(a) < firstPath(b) ? -1 : 1));
+  ordered.forEach((group, before) => Object.assign(group, { number: before + 1, members: group.members.sort(byShare) }));
+  return { groups: ordered, loose };
 }
 
 const names = new Intl.Collator("en", { numeric: true });

@@ -11,22 +11,28 @@ function evidenceChoices(doc) {
 const namedFiles = (docs, rules) => new Set(docs.flatMap((doc) => shownPassages(doc, rules).map((passage) => passage.source)));
 const decisionsOnAll = (docs) => [...new Set(docs.flatMap(decisionsOn))];
 
-// A function that takes the names of all other files and authors out of a note.
-function redactor(included) {
-  const namesOf = ({ author, name }) => {
-    const file = name.split(/[/\\]/).at(-1);
-    const parts = (author || name.replace(/\.[^.]*$/, "")).split(/[^\p{L}\p{M}'’]+/u).filter((part) => part.length > 1);
-    return [author, name, file, ...parts].filter(Boolean).map((each) => each.normalize().toLowerCase());
-  };
-  const unread = report.notChecked.map(({ author, path }) => ({ author, name: path.split(/[/\\]/).at(-1) }));
-  const kept = new Set([...included].flatMap((file) => namesOf(report.files[file])));
-  // The words of a reading's title are ordinary words, and name nobody.
-  const others = [...report.files, ...unread].flatMap((each, file) => (isDocument(file) || each.author ? namesOf(each) : [each.name.toLowerCase()]));
-  const hidden = [...new Set(others)].filter((name) => !kept.has(name)).sort((a, b) => b.length - a.length);
+// A file's author and name, and the words of whichever of them may name a person.
+function namesOf({ author, name }, isPersonal) {
+  const file = name.split(/[/\\]/).at(-1);
+  const parts = isPersonal ? (author || name.replace(/\.[^.]*$/, "")).split(/[^\p{L}\p{M}]+/u).filter((part) => part.length > 1) : [];
+  const plain = (names) => names.filter(Boolean).map((each) => each.normalize().toLowerCase());
+  return { whole: plain([author, name, file]), parts: plain(parts) };
+}
+
+// A function that takes the names of all but the `included` files out of a note. In a large class, many ordinary
+// words are part of someone's name, so a word in lower case is taken out only for those whom `docs` match.
+function redactor(docs, included) {
+  const matched = new Set(docs.flatMap((doc) => doc.sources));
+  const files = report.files.map((each, file) => ({ ...namesOf(each, isDocument(file)), file }));
+  const all = [...files, ...report.notChecked.map(({ author, path }) => namesOf({ author, name: path }, Boolean(author)))];
+  const kept = new Set(files.filter(({ file }) => included.has(file)).flatMap(({ whole, parts }) => [...whole, ...parts]));
+  const always = new Set(all.flatMap(({ whole, parts, file }) => (matched.has(file) ? [...whole, ...parts] : whole)));
+  const hidden = [...new Set([...always, ...all.flatMap(({ parts }) => parts)])].filter((name) => !kept.has(name)).sort((a, b) => b.length - a.length);
   const escaped = hidden.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   const letter = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]";
   const pattern = new RegExp(`(?<!${letter})(?:${escaped.join("|")})(?!${letter})`, "giu");
-  return (text) => (hidden.length ? text.normalize().replace(pattern, LEFT_OUT_NAME) : text);
+  const replacement = (found) => (/^\p{Ll}+$/u.test(found) && !always.has(found) ? found : LEFT_OUT_NAME);
+  return (text) => (hidden.length ? text.normalize().replace(pattern, replacement) : text);
 }
 
 // A decision's own description may name anyone, so it is made anew.
@@ -83,7 +89,7 @@ function evidence(docs, choices) {
   const rules = { ...filters, without: new Set([...filters.without, ...choices.files]) };
   const included = new Set([...docs.map((doc) => doc.file), ...namedFiles(docs, rules)]);
   const notes = decisionsOnAll(docs).filter((each) => !choices.notes.includes(decisionKey(each)));
-  const redact = redactor(included);
+  const redact = notes.length > 0 && redactor(docs, included);
   const { author, name } = report.files[docs[0].file];
   return el(
     "article.evidence",

@@ -26,12 +26,11 @@ function heldInGroup({ doc, sides }, group) {
   return { file: doc.file, shared, widely, by };
 }
 
-// If the text came from a member, that member has nearly all that the others share. If it came from outside,
+// A group's text is in no given source, or it would be put down to that.
+// If it came from a member, that member has nearly all that the others share. If it came from outside,
 // each took a part, so that they overlap and none has it all.
 function origin(group) {
   const { members, pairs } = group;
-  const given = members[0].counting.find(({ source }) => !isDocument(source) && members.every((each) => each.sides.get(source)?.counted >= report.groupWords));
-  if (given) return ["All of them also match ", fileName(given.source), ", so they probably all drew on it."];
   const judged = pairs.slice(0, MOST_LINES).map(({ first, second }) => linkOf(first, second));
   if (2 * judged.filter((link) => link?.commonSource).length > judged.length) {
     return "They probably all drew on one outside text: their wording looks like separate versions of it, with none made from another.";
@@ -87,7 +86,7 @@ function pairRow({ first, second, words }) {
 }
 
 function pairTable(pairs, title, key) {
-  const listing = table([title, "Shared", "Whose wording came first", el("span.unseen", {}, "Decision")], []);
+  const listing = table([title, "Shared", QUESTION, el("span.unseen", {}, "Decision")], []);
   listing.classList.add("pairs");
   return [listing, firstFew(listing.tBodies[0], pairs, MOST_PAIRS, "pair", key, pairRow)[1]];
 }

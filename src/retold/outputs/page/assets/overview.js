@@ -162,7 +162,7 @@ function overview() {
   const node = el(
     "main.layout",
     {},
-    el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? report.scope)), app && note(report.scope), top, apart),
+    el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? "Overview")), note(`${report.scope}.`), top, apart),
     (matched || app) && el("aside", {}, matched && [controls.node, sourcesCard, decided.node], app && savingCard()),
     el("div.body", {}, any && card("Look at these first", first), unread, any && peers && groupsCard, any && documents.node, report.common.length > 0 && commonCard()),
   );

@@ -2,11 +2,12 @@
 
 const MANY_ROWS = 10;
 const MOST_NAMED = 5;
+const QUESTION = "Whose wording is closer to the original?";
 
 const likelihood = (link) => (link.confidence > 0.99 ? "over 99%" : `about ${Math.round(100 * link.confidence)}%`);
 
 function verdict(link) {
-  if (link.original === null) return [el("strong", {}, "Cannot tell whose wording came first"), `: ${link.reason}.`];
+  if (link.original === null) return [el("strong", {}, "Undecided"), `: ${link.reason}.`];
   return [el("strong", {}, fileName(link.original), report.closer), ` (${likelihood(link)} likely).`];
 }
 
@@ -27,7 +28,7 @@ function foldedReasons(link) {
 
 function direction(doc, source, why = (link) => (link.original === null ? foldedReasons(link) : reasons(link))) {
   const link = linkOf(doc.file, source);
-  return link && el("div.direction", {}, el("p", {}, verdict(link)), why(link));
+  return link && el("div.direction", {}, el("p", {}, link.original === null && `${QUESTION} `, verdict(link)), why(link));
 }
 
 // One row of one side. `changes` holds the start and the end of each changed run, in turn.

@@ -51,5 +51,7 @@ function sameAuthor(doc) {
 
 function excerpt(text, most = 90) {
   const letters = [...text.slice(0, 4 * most).trim().replace(/\s+/g, " ")];
-  return letters.slice(0, most).join("") + (letters.length > most ? "…" : "");
+  if (letters.length <= most) return letters.join("");
+  const space = letters.lastIndexOf(" ", most);
+  return `${letters.slice(0, space > 0.8 * most ? space : most).join("")}…`;
 }
