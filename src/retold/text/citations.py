@@ -37,7 +37,8 @@ _NOTE_MARK = re.compile(
 )
 _CLOSERS = "\"”’'»“)]"
 _SENTENCE_END = re.compile(
-    rf"(?<!\b[A-Z])(?<!\bal)(?<!\bpp)(?<!\b[Dce][rf])[.!?][{re.escape(_CLOSERS)}]*(?=\s+[^\sa-z]|\0)|[。！？]|\n[ \t\r]*+\n(?![\s\0])"
+    rf"(?<!\b[A-Z])(?<!\bal)(?<!\bpp)(?<!\b[Dce][rf])[.!?][{re.escape(_CLOSERS)}]*(?=\s+[^\sa-z]|\0)"
+    r"|[。！？]|\n[ \t\r]*+\n(?![\s\0])"
 )
 _ADJACENT = re.compile(rf"[\s.,;:—–{re.escape(_CLOSERS)}-]*")
 _REACH = 1200  # characters of a paragraph, on either side, that one citation may credit
