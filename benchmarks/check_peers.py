@@ -20,7 +20,7 @@ from retold.files.plain import read_text
 from retold.pan.annotations import read_annotation
 from retold.pan.cases import Case, Span
 from retold.pan.plagdet import score
-from retold.studies.corpora.pan_pc import number
+from retold.studies.corpora.pan_pc import is_development
 
 MARGIN, LONGEST_CASE, LAST_DEVELOPMENT = 3000, 4000, 750
 
@@ -38,7 +38,7 @@ def copy_spotter(text: str, source: str) -> list[Ends]:
 
 def sample(sources: Path, suspicious: Path) -> Iterator[tuple[Case, list[str]]]:
     paths, used = (
-        [path for path in sorted(suspicious.glob("*.xml")) if number(path) > LAST_DEVELOPMENT],
+        [path for path in sorted(suspicious.glob("*.xml")) if not is_development(path.name, True, LAST_DEVELOPMENT)],
         set(),
     )
     for path in random.Random(0).sample(paths, len(paths)):
@@ -96,7 +96,7 @@ def main() -> None:
         started = time.process_time()
         found = [
             (Path(each.path).name, Path(p.source).name, (p.start, p.end, p.source_start, p.source_end))
-            for each in retold.check(ours, sources=theirs).documents
+            for each in retold.check(ours, sources=theirs, min_words=40).documents
             for p in each.passages
         ]
         show("retold", started, found)
