@@ -18,10 +18,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from retold.errors import RetoldError
 from retold.files import limits
-from retold.files.documents import read_document
+from retold.files.documents import Document, read_document
+from retold.files.extraction.hyphens import rejoin
+from retold.files.extraction.legibility import is_garbage
 from retold.files.folders import find_files
-from retold.files.readers.hyphens import rejoin
-from retold.files.readers.legibility import is_garbage
 from retold.text.quotations import quotations
 from retold.text.references import reference_list
 
@@ -231,7 +231,7 @@ def test_pdf_ligatures_and_footnotes(tmp_path):
 
 
 @pytest.mark.parametrize(("typed", "scans", "ocr"), [(0, 1, 0), (1, 3, 0), (3, 1, 0), (0, 2, 1)])
-def test_a_pdf_is_scanned_if_most_pages_are_only_images(tmp_path, typed, scans, ocr):
+def test_a_pdf_is_refused_if_all_its_pages_are_only_images(tmp_path, typed, scans, ocr):
     canvas = Canvas(str(path := tmp_path / "a.pdf"))
     for page in range(typed + scans):
         if page >= typed:
@@ -241,8 +241,10 @@ def test_a_pdf_is_scanned_if_most_pages_are_only_images(tmp_path, typed, scans, 
             canvas.drawString(72, 700 - 15 * row, QUOTATION)
         canvas.showPage()
     canvas.save()
-    if typed > scans or ocr:
-        assert QUOTATION in read_document(path)
+    if typed or ocr:
+        document = Document.read(path)
+        assert QUOTATION in document.text
+        assert ["scanned page" in warning for warning in document.warnings] == [True] * (not ocr)
     else:
         assert cause(path).startswith(f"scanned: {scans} of {typed + scans} pages are images")
 
@@ -283,7 +285,6 @@ def test_encrypted_files(tmp_path):
         zipped(tmp_path / "a.odt", {"META-INF/manifest.xml": "<manifest:encryption-data/>"}),
     ]:
         assert cause(path).startswith("encrypted")
-    assert "old Word file" in cause(saved(tmp_path / "b.docx", compound))
     no_printing = StandardEncryption("", "owner", canPrint=0)
     assert read_document(write_pdf(tmp_path / "b.pdf", [[QUOTATION]], encrypt=no_printing)) == QUOTATION
 
@@ -310,7 +311,7 @@ def test_files_without_words(tmp_path, suffix):
 def test_binary_content(tmp_path, content):
     for name in "a.txt", "a.md", "a.html":
         assert cause(saved(tmp_path / name, content)).startswith("binary content")
-    for name in "a", "a.rtf":
+    for name in "a", "a.xyz":
         assert cause(saved(tmp_path / name, content)).startswith("unknown format")
 
 

@@ -54,6 +54,8 @@ def test_whole_words_are_turned_back_without_other_evidence():
         "В XX веке витамин C и ось x изучали на Windows с Linux, а потом забыли про iPhoneы.",
         "Ο ήλιος και το φως είναι ο κόσμος, ΚΑΙ ΤΟ ΝΕΡΟ.",
         "The α-helix binds TNFα and NFκB at 5 μm, where E = hν, p = ρgh, Δx = 2σ and σmax is 3 kΩ.",
+        "The terms Zlmαil and Wjkρst, the vector prχv, sinωt and αji.",
+        ENGLISH.replace(" ", "\u200b \u200b"),
         "A hy\xadphen, a family 👨\u200d👩\u200d👧, I❤\ufe0f you, and 1\ufe0f\u20e3.",
         "می\u200cخواهم PDF\u200cها क्\u200dष ภาษา\u200bไทย",
         "\ufeffDie Auf\u200clage, \u200eLeeds\u200e, ılık, Zażółć, Việt.",

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from retold.errors import RetoldError
 from retold.files import limits
+from retold.files.extraction.losses import Losses
+from retold.files.extraction.marks import Placed, placed
 from retold.files.failures import reported
 from retold.files.limits import EMPTY, Refusal, within
 from retold.files.plain import read_text
@@ -21,11 +24,17 @@ _FORMATS = {
     **dict.fromkeys(["", ".txt", ".text"], ("text", limits.MAX_TEXT_BYTES)),
     **dict.fromkeys([".md", ".markdown"], ("markdown", limits.MAX_MARKDOWN_BYTES)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], ("html", limits.MAX_TEXT_BYTES)),
-    ".docx": ("docx", limits.MAX_FILE_BYTES),
-    ".odt": ("odt", limits.MAX_FILE_BYTES),
-    ".pdf": ("pdf", limits.MAX_FILE_BYTES),
+    **{f".{name}": (name, limits.MAX_FILE_BYTES) for name in ("docx", "odt", "pdf", "pptx", "epub")},
+    **{f".{name}": (name, limits.MAX_TEXT_BYTES) for name in ("doc", "rtf", "ipynb")},
+    ".tex": ("tex", limits.MAX_TEX_BYTES),
 }
-_UNKNOWN = "unknown format: Retold reads text, Markdown, HTML, DOCX, ODT and PDF"
+# Word opens any of these under another's extension, so people save them so.
+_WORD_SIGNATURES = {b"PK\x03\x04": "docx", b"\xd0\xcf\x11\xe0": "doc", b"{\\rtf": "rtf", b"<": "html"}
+_UNKNOWN = (
+    "unknown format: Retold reads text, Markdown, HTML, DOCX, DOC, RTF, ODT, PDF, PPTX, EPUB, TeX "
+    "and Jupyter notebooks"
+)
+_PAGES = "unknown format: open it in Apple's Pages or at icloud.com, and export it as Word (File > Export To > Word)"
 _WORD = re.compile(r"[^\W_\u115f\u1160\u3164\uffa0]")  # Hangul's blank fillers are letters to Unicode
 _BYTES_PER_CHARACTER = 4
 
@@ -56,7 +65,19 @@ class Document:
 
         With `ocr`, scanned pages and pictures of text are read too, which needs the extra of that name.
         """
-        return cls(str(path), read_document(path))
+        if ocr:
+            require_ocr()
+        losses = Losses(ocr)
+        try:
+            text, pages, notes = _extract(path, losses)
+            within(len(text), limits.MAX_CHARACTERS, "characters")
+            if not _WORD.search(text):
+                raise Refusal(". ".join([EMPTY, " ".join(losses.warnings())]).removesuffix(". "))
+        except Refusal as refusal:
+            raise RetoldError(f"{path}: {refusal}") from refusal
+        except OSError as error:
+            raise RetoldError(f"{path}: {error.strerror}") from error
+        return cls(str(path), text, pages, losses.warnings(), notes)
 
 
 def require_ocr() -> None:
@@ -67,16 +88,7 @@ def require_ocr() -> None:
 
 def read_document(path: Path) -> str:
     """A file's text. That of a plain text file is untouched, and other formats lose their markup."""
-    try:
-        text = _extract(path)
-        within(len(text), limits.MAX_CHARACTERS, "characters")
-        if not _WORD.search(text):
-            raise Refusal(EMPTY)
-    except Refusal as refusal:
-        raise RetoldError(f"{path}: {refusal}") from refusal
-    except OSError as error:
-        raise RetoldError(f"{path}: {error.strerror}") from error
-    return text
+    return Document.read(path).text
 
 
 def read_prose(path: Path, most_characters: int) -> str:
@@ -95,11 +107,14 @@ def read_prose(path: Path, most_characters: int) -> str:
 
 
 def _has_markup(path: Path) -> bool:
-    return _FORMATS.get(path.suffix.lower(), _FORMATS[""])[0] != "text"
+    suffix = path.suffix.lower()
+    return suffix == ".pages" or _FORMATS.get(suffix, _FORMATS[""])[0] != "text"
 
 
-def _extract(path: Path) -> str:
+def _extract(path: Path, losses: Losses) -> Placed:
     status = path.stat()
+    if path.name.lower().endswith((".pages", ".pages.zip")):
+        raise Refusal(_PAGES)
     if stat.S_ISDIR(status.st_mode):
         os.scandir(path).close()  # raises the reason why `find_files` could not walk it
     if not stat.S_ISREG(status.st_mode):
@@ -110,10 +125,19 @@ def _extract(path: Path) -> str:
         raise Refusal(EMPTY)
     name, most = _FORMATS[path.suffix.lower()]
     within(status.st_size, most, "bytes")
-    path.open("rb").close()  # so that no parser takes a lack of permission for damage
+    with path.open("rb") as file:  # also so that no parser takes a lack of permission for damage
+        start = file.read(64).removeprefix(BOM_UTF8).lstrip()
+    if name in ("docx", "doc", "rtf"):
+        name = next(
+            (kind for signature, kind in _WORD_SIGNATURES.items() if start.startswith(signature)), name
+        )
+        within(status.st_size, _FORMATS[f".{name}"][1], "bytes")
     extract = import_module(f"retold.files.readers.{name}").extract
     try:
-        return extract(path)
+        text = extract(path, losses)
+        return Placed(text) if name == "text" else placed(text)
+    except RecursionError as error:
+        raise Refusal("too large: its parts are nested too deeply") from error
     except Refusal as refusal:
         raise refusal if path.suffix else Refusal(_UNKNOWN) from None
     except Exception as error:  # on damaged input, parsers raise far more kinds than they document

@@ -11,6 +11,10 @@ MAX_XML_BYTES = 100 * MEGABYTE
 MAX_TAGS = 3_000_000
 MAX_DEPTH = 5_000
 MAX_PAGES = 5_000
+MAX_TEX_BYTES = 5 * MEGABYTE
+MAX_PICTURES = 1_000
+MAX_PIXELS = 80_000_000
+MAX_RECOGNISED = 300
 
 EMPTY = "empty: it has no words"
 ENCRYPTED = "encrypted: save a copy without the password"

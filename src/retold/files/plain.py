@@ -1,15 +1,30 @@
 """Plain text files, in whatever encoding they were saved."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import chardet
 
 from retold.errors import RetoldError
 from retold.files.failures import reported
 
-# Left to guess among all code pages, the detector takes a few accents in English for Greek or Baltic.
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS = [*_UNICODE, "cp1252", "cp1251"]
+NOT_TEXT = "not text in any known encoding"
+
+# With the code pages of DOS and mainframes too, the detector misreads a few accents in English.
+_IN_USE = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    confidence: float
+
+
+def decode(content: bytes) -> Decoded:
+    """Raises `UnicodeDecodeError` if the bytes are not text."""
+    found = chardet.detect(content, max_bytes=len(content) + 1, encoding_era=_IN_USE, prefer_superset=True)
+    encoding = found["encoding"] or "utf-8"
+    return Decoded(content.decode(encoding), encoding, found["confidence"])
 
 
 def read_text(path: Path) -> str:
@@ -17,7 +32,6 @@ def read_text(path: Path) -> str:
     with reported(path):
         content = path.read_bytes()
     try:
-        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-        return content.decode(found["encoding"] or "utf-8")
+        return decode(content).text
     except UnicodeDecodeError as error:
-        raise RetoldError(f"{path}: not text in Unicode, Windows-1252 or Windows-1251 ({error})") from error
+        raise RetoldError(f"{path}: {NOT_TEXT}; save it as UTF-8 ({error})") from error

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.files.extraction.english import english
 from retold.text.normalise import code_points
 from retold.text.spans import Span, merge_spans
 
@@ -45,15 +46,13 @@ _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ԯ]"
 _INVISIBLE_OR_BLANK = re.compile(f"[{_INVISIBLE}{_BLANKS}]")
 _GAP = re.compile(f"[{_INVISIBLE}]+")
 _RUN_WITH_GAP = re.compile(f"(?<![^ \\t\\r\\n])[^ \\t\\r\\n{_INVISIBLE}]*+[{_INVISIBLE}][^ \\t\\r\\n]*+")
-_WORD_WITH_INVISIBLE = re.compile(
-    f"(?<!{_LETTER}){_LETTER}++(?:[{_INVISIBLE}]++{_LETTER}++)+"
-    f"|(?<!{_LETTER}){_LETTER}++[{_ZERO_WIDTH}]++(?=[\\s.,;:!?]|$)"
-    f"|(?<=\\s)[{_ZERO_WIDTH}]++{_LETTER}++(?![{_INVISIBLE}])"
-)
+# One at a word's edge hides nothing, and editors such as Google Docs leave them there.
+_WORD_WITH_INVISIBLE = re.compile(f"(?<!{_LETTER}){_LETTER}++(?:[{_INVISIBLE}]++{_LETTER}++)+")
 _EDGE = re.compile(f"(?<={_LETTER})[{_INVISIBLE}]++|(?<![{_INVISIBLE}])[{_INVISIBLE}]++(?={_LETTER})")
 _BLANK = re.compile(f"(?<=[!-ԯ])[{_BLANKS}]++|(?<![{_BLANKS}])[{_BLANKS}]++(?={_LETTER})")
 _NO_LIGATURE = re.compile("f\u200c(?=[filt])")  # as careful German typesetting has it
 _SYMBOL_INSIDE = re.compile(f"[A-Za-z][{''.join(_SYMBOLS)}]+[a-z]")
+_LONG_AND_SAYABLE = re.compile("(?!.*[^aeiouy]{4}).{8,}")
 _LONGEST_WORD = 24
 
 _Edit = tuple[int, int, str]
@@ -116,7 +115,7 @@ def _invisible_edits(text: str) -> Iterator[_Edit]:
 
 def _lacks_spaces(run: str) -> bool:
     """Whether a run is several words parted by invisible characters. Links and Thai are so by nature."""
-    letters, pieces = len(re.findall(_LETTER, run)), len(_GAP.split(run))
+    letters, pieces = len(re.findall(_LETTER, run)), len([piece for piece in _GAP.split(run) if piece])
     return letters > _LONGEST_WORD and pieces > 2 and letters >= 3 * pieces and "://" not in run
 
 
@@ -208,5 +207,8 @@ def _is_clear_disguise(word: str, foreign: set[str], mixed: bool) -> bool:
     if not mixed:
         return foreign <= _IDENTICAL.keys() and not (len(word) > 1 and word.isupper())
     if foreign <= _SYMBOLS.keys():
-        return len(word) > 3 and bool(_SYMBOL_INSIDE.search(word))
+        # Letters with their subscripts, such as Zlmαil, spell no word.
+        spelled = "".join([_SYMBOLS.get(letter, letter) for letter in word]).lower()
+        is_word = spelled in english() or bool(_LONG_AND_SAYABLE.fullmatch(spelled))
+        return len(word) > 3 and bool(_SYMBOL_INSIDE.search(word)) and is_word
     return True

@@ -1,1 +1,1 @@
-"""One reader for each file format, and the code that they share."""
+"""A reader for each file format. Its `extract` returns the text, and records what it left out."""

@@ -1,22 +1,56 @@
 """Markdown, as the text of the page that it renders to."""
 
+import re
+from functools import cache
+from html import escape
 from pathlib import Path
+from typing import Any
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
+from retold.files.extraction.losses import LONG_ASIDE, Losses
 from retold.files.readers import text
-from retold.files.readers.html import shown_text
+from retold.files.readers.html import SWALLOWING, shown_text
 
-# Prose that only mentions one of these would lose all that follows it.
-_SWALLOWING = ("script", "style", "title", "template", "noscript", "iframe", "svg", "select", "nav", "del")
+# Settings in YAML, as against prose between two rules.
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\r?\n)*?(?:---|\.\.\.)[ \t]*(?:\r?\n|$)"
+)
 
 
-def extract(path: Path) -> str:
-    parser = MarkdownIt("js-default", {"html": True}).use(footnote_plugin).use(front_matter_plugin)
-    page = parser.render(text.extract(path))
-    for name in _SWALLOWING:
-        if f"</{name}>" not in page:
-            page = page.replace(f"<{name}>", f"&lt;{name}>")
-    return shown_text(page)
+def extract(path: Path, losses: Losses) -> str:
+    return shown_text(rendered(text.extract(path, losses)), losses)
+
+
+def rendered(source: str) -> str:
+    settings = _FRONT_MATTER.match(source)
+    if settings and len(settings[0].split()) < LONG_ASIDE:
+        source = source[settings.end() :]
+    return _parser().render(source)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # Notes stay where they are written, as the plugin would drop one that nothing calls.
+    parser = MarkdownIt("js-default", {"html": True}).use(footnote_plugin, inline=False, move_to_end=False)
+    parser.add_render_rule("footnote_ref", _note_mark)
+    parser.add_render_rule("footnote_reference_open", _note)
+    parser.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
+    parser.add_render_rule("html_inline", _inline_tag)
+    return parser
+
+
+def _note_mark(_: Any, tokens: Any, index: int, *__: Any) -> str:
+    return f'<a role="doc-noteref" href="#{escape(tokens[index].meta["label"])}"></a>'
+
+
+def _note(_: Any, tokens: Any, index: int, *__: Any) -> str:
+    return f'<aside id="{escape(tokens[index].meta["label"])}">'
+
+
+def _inline_tag(_: Any, tokens: Any, index: int, *__: Any) -> str:
+    """In a sentence, a tag such as <title> is being written about."""
+    tag = tokens[index].content
+    found = SWALLOWING.fullmatch(tag)
+    return escape(tag) if found and found[2].lower() != "del" else tag

@@ -3,23 +3,41 @@
 import re
 from pathlib import Path
 
-from retold.errors import RetoldError
+from retold.files.extraction.losses import Losses, after
 from retold.files.limits import Refusal
-from retold.files.plain import read_text
+from retold.files.plain import NOT_TEXT, decode
 
-BINARY = "binary content: not text in Unicode, Windows-1252 or Windows-1251"
+BINARY = f"binary content: {NOT_TEXT}"
 
+_SURE = 0.15
+_LEAST_LOST = 3
+_MISREAD = re.compile("â€|‚Ä|[a-z][ÃÄÅ√][^\\x00-\\x7f]|(?:[РС][^\\x00-\\x7fа-я]){2}")  # UTF-8 in a code page
 _SAMPLE = 2048
 _MAX_CONTROL_SHARE = 0.05
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SIGNATURES = {"%PDF-": "PDF", "{\\rtf": "RTF", "%!PS": "PostScript"}
 
 
-def extract(path: Path) -> str:
+def extract(path: Path, losses: Losses) -> str:
     try:
-        return require_text(read_text(path))
-    except RetoldError as error:
+        text, encoding, confidence = decode(path.read_bytes())
+    except UnicodeDecodeError as error:
         raise Refusal(BINARY) from error
+    require_text(text)
+    if confidence < _SURE or (not encoding.lower().startswith(("utf", "ascii")) and _MISREAD.search(text)):
+        losses.warn(
+            f"The file's encoding is unclear. It was read as {encoding}, which may garble letters: save it as UTF-8."
+        )
+    warn_of_lost_letters(text, losses)
+    return text
+
+
+def warn_of_lost_letters(text: str, losses: Losses) -> None:
+    if (count := text.count("\ufffd")) >= _LEAST_LOST:
+        losses.at(
+            after(text[: text.index("\ufffd")]),
+            f"{count:,} characters are unreadable, as the file was saved in another encoding than it claims",
+        )
 
 
 def require_text(text: str) -> str:

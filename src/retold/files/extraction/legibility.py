@@ -10,19 +10,22 @@ _MIN_SAYABLE_SHARE = 0.6
 
 _UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd■□]")
 _FILLER = re.compile(r"[\s._·…-]+")  # with the leaders of forms and tables of contents
+_CODE = re.compile(r"\w[_=(/.]\w| = |\d\d")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _LATIN = re.compile(r"[A-Za-zß-öø-ɏ]+")
 _SAYABLE = re.compile(r"(?=.*[aeiouyæøœı])(?!.*[^aeiouyæøœı]{6}).{2,30}", re.IGNORECASE)
 
 
-def is_garbage(text: str) -> bool:
-    """No dictionary is used, so that any language passes."""
+def is_garbage(text: str, strictly: bool = False) -> bool:
+    """No dictionary is used, so that any language passes. `strictly` lets code, formulas and sequences pass too."""
     visible = _FILLER.sub("", text)
     if len(visible) < _MIN_CHARACTERS:
         return False
     if len(_UNMAPPED.findall(visible)) > _MAX_UNMAPPED_SHARE * len(visible):
         return True
-    if sum(map(str.isalnum, visible)) < _MIN_ALPHANUMERIC_SHARE * len(visible):
+    if strictly and (_CODE.search(text) or not 3 < len(visible) / len(text.split()) < 12):
+        return False
+    if not strictly and sum(map(str.isalnum, visible)) < _MIN_ALPHANUMERIC_SHARE * len(visible):
         return True
     words = _LATIN.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
     letters = sum(map(len, words))

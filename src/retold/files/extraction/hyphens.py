@@ -1,11 +1,9 @@
 """Words broken over lines, told from compounds that break at their own hyphen."""
 
 import re
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
-_WORD_LIST = "symspellpy/frequency_dictionary_en_82_765.txt"
+from retold.files.extraction.english import english
+
 _WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"\b(?=([^\W\d_]++[-‐][^\W\d_]+))")
 _BROKEN = re.compile(r"\b([^\W\d_]++)[-‐]\n+(?=([^\W\d_]+))")
@@ -21,8 +19,8 @@ def rejoin(text: str) -> str:
     compounds = {compound.replace("‐", "-") for compound in _COMPOUND.findall(lower)}
     words = _WORD.findall(re.sub(_BROKEN.pattern + r"\2", " ", lower))
     known = set(words)
-    is_english = 2 * sum(word in _english() for word in words) >= len(words)
-    listed = _english() if is_english else frozenset()
+    is_english = 2 * sum(word in english() for word in words) >= len(words)
+    listed = english() if is_english else frozenset()
 
     def is_compound(left: str, right: str) -> bool:
         if right[0].isupper() != left.isupper():
@@ -35,9 +33,3 @@ def rejoin(text: str) -> str:
         return len(left) == 1 or all(half in known or half in listed for half in (left, right))
 
     return _BROKEN.sub(lambda broken: broken[1] + "-" * is_compound(broken[1], broken[2]), text)
-
-
-@cache
-def _english() -> frozenset[str]:
-    listing = Path(str(distribution("symspellpy").locate_file(_WORD_LIST)))
-    return frozenset(listing.read_text("utf-8-sig").split()[::2])
