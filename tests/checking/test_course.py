@@ -33,6 +33,18 @@ def case(name, **options):
     return retold.check(folder.glob("doc*"), sources=list(folder.glob("source*")) or None, **options)
 
 
+def test_a_courses_download_with_its_readings():
+    findings = retold.check(CASES / "course/download.zip", sources=CASES / "course/readings")
+    authors = {each.path: each.author[-1] for each in (*findings.documents, *findings.not_checked)}
+    found = {letter: set() for letter in authors.values()}
+    for each in findings.documents:
+        found[authors[each.path]] |= {authors.get(one.source, Path(one.source).name) for one in each.passages}
+    assert [found[letter] for letter in "AKLMN"] == [set(), {"heat.txt"}, {"heat.txt"}, {"N"}, {"M"}]
+    assert all(found[letter] for letter in "BCDEFG")
+    assert {authors[each.path] for each in findings.not_checked} == {"H", "I"}
+    assert [authors[each.path] for each in findings.documents if each.warnings] == ["J"]
+
+
 def test_sources_indexes_and_the_class_together(tmp_path):
     older = prose(23, 120)
     essays = {"k": essay(1, READING), "l": essay(2, READING), "m": essay(3, SHARED), "n": essay(4, SHARED)}
@@ -189,6 +201,7 @@ def test_each_match_falls_in_its_group():
     found = {Path(each.path).stem: each for each in case("citation").documents}
     groups = {
         "quoted_cited": "both",
+        "apa_block_quote_cited": "both",
         "quoted_never_cited": "quoted",
         "paraphrase_cited": "cited",
         "paraphrase_uncited": "neither",
@@ -216,9 +229,23 @@ def test_what_counts_in_spite_of_marks_and_citations(text, group, tmp_path):
     assert document.reused_words == document.credit_words[group] >= len(READING.split())
 
 
-def test_a_shared_reference_list_is_not_reuse_under_any_heading():
-    findings = case("reference-headings")
-    assert [each.reused_words for each in findings.documents] == [0] * 4 and findings.links == ()
+def test_a_footnote_cites_a_quotation(tmp_path):
+    essays = tmp_path / "essays"
+    for name, note in ("remark", "I doubt this."), ("source", ENTRIES["chicago"][0]):
+        (write(essays) / f"{name}.md").write_text(
+            essay(1, f"“{READING}”[^1]") + f"\n\n[^1]: {note}\n", "utf-8"
+        )
+    findings = retold.check(essays, sources=write(tmp_path / "sources", book=READING))
+    assert [[match.credit for match in each.passages] for each in findings.documents] == [
+        ["quoted"],
+        ["both"],
+    ]
+
+
+@pytest.mark.parametrize(("name", "count"), [("reference-headings", 4), ("pdf-line-numbers-references", 1)])
+def test_a_shared_reference_list_is_not_reuse(name, count):
+    findings = case(name)
+    assert [each.reused_words for each in findings.documents] == [0] * count and findings.links == ()
 
 
 def test_a_reference_list_on_either_side_makes_no_pair(tmp_path):
