@@ -1,6 +1,7 @@
 """What a matcher proposes."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -44,14 +45,14 @@ Matcher = Callable[[Query, list[Candidate]], Iterable[Candidate]]
 """Proposes passages. It is given those that earlier matchers have had accepted, and need not find them again."""
 
 
-def depth(length: int, candidates: Iterable[Candidate]) -> NDArray[np.int32]:
-    """For each word, how many of the candidates hold it."""
-    counts = np.zeros(length, np.int32)
+def held(candidates: Iterable[Candidate], first: int, stop: int) -> NDArray[np.bool_]:
+    """For each word from `first` to `stop`, whether any of the candidates has it outside its gaps."""
+    flags = np.zeros(stop - first, np.bool_)
     for each in candidates:
-        counts[each.first : each.stop] += 1
-        for first, stop in each.gaps:
-            counts[first:stop] -= 1
-    return counts
+        edges = [max(0, edge - first) for edge in (each.first, *chain(*each.gaps), each.stop)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            flags[start:end] = True
+    return flags
 
 
 def remainders(candidate: Candidate, accepted: Iterable[Candidate]) -> list[Candidate]:
@@ -62,9 +63,10 @@ def remainders(candidate: Candidate, accepted: Iterable[Candidate]) -> list[Cand
     inside = [each for each in accepted if each.first < candidate.stop and candidate.first < each.stop]
     if not inside:
         return [candidate]
-    free = depth(candidate.stop, [candidate]) > depth(candidate.stop, inside)
+    span = candidate.first, candidate.stop
+    free = np.array(runs(held([candidate], *span) & ~held(inside, *span))) + candidate.first
     parts, beside = [], tuple((each.source_start, each.source_end) for each in inside)
-    for first, stop in runs(free):
+    for first, stop in free.tolist():
         if stop - first > SLIGHT_GAP:
             start, end = _counterpart(candidate, first, stop, inside)
             parts.append(

@@ -39,14 +39,14 @@ def find_copies(query: Query, _: list[Candidate]) -> Iterator[Candidate]:
     weak = _FEWEST_WEAK_LEADS + len(found) // _WORDS_PER_WEAK_LEAD
     if query.min_words >= _CERTAIN_WORDS:
         strong, weak = np.count_nonzero(leads.weights >= 2 * _STRONG), 0
-    sources_here, known = np.zeros(len(found), np.int32), defaultdict[int, list[Candidate]](list)
+    sources_here, known = np.zeros(len(found), np.int32), defaultdict[int, set[int]](set)
     for lead in map(leads.lead, range(min(strong + weak, len(leads.weights)))):
-        if sources_here[lead.first : lead.last + 1].min() >= MOST_SOURCES or any(
-            each.first <= lead.first and lead.last < each.stop for each in known[lead.source]
+        if sources_here[lead.first : lead.last + 1].min() >= MOST_SOURCES or known[lead.source].issuperset(
+            range(lead.first, lead.last + 1)
         ):
             continue
         for copy in _follow(lead, query):
-            known[lead.source].append(copy)
+            known[lead.source].update(range(copy.first, copy.stop))
             sources_here[copy.first : copy.stop] += 1
             yield copy
 

@@ -35,14 +35,14 @@ def describe(query: Query, candidate: Candidate) -> Matrix:
     means, size = tracks.mean(axis=0), min(stop - first, _LONG)
 
     # If the text around the passage shares its rare words, or the source's, the two are on one topic.
-    stems, rare = query.reading.words.stems, query.general_rates < _RARE
+    stems, rates = query.reading.words.stems, query.general_rates
     around = np.r_[
         max(0, first - _AROUND) : first, candidate.stop : min(len(stems), candidate.stop + _AROUND)
     ]
-    around = stems[around[rare[around]]]
+    around = stems[around[rates[around] < _RARE]]
     theirs = wider.reading.words.stems
     elsewhere = set(theirs[wider.first : start].tolist()) | set(theirs[end : wider.stop].tolist())
-    shared = set(stems[first:stop][rare[first:stop] & (partners >= 0)].tolist())
+    shared = set(stems[first:stop][(rates[first:stop] < _RARE) & (partners >= 0)].tolist())
     ours = set(around.tolist())
 
     placed, in_order = partners[support > 1], _in_order(partners, tracks[:, TOPICAL])

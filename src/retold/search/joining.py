@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.alignment.merging import Piece, blocks
-from retold.search.candidates import SLIGHT_GAP, Candidate, depth
+from retold.search.candidates import SLIGHT_GAP, Candidate, held
 from retold.text.spans import runs
 
 _WIDEST_GAP, _NEAR, _SLACK, _SHORTEST_BLOCK = 2500, 350, 100, 2500  # characters
@@ -78,7 +78,7 @@ def _union(one: Candidate, other: Candidate) -> Candidate:
     if other.first - one.stop > SLIGHT_GAP:
         gaps.add((one.stop, other.first))
     elif gaps and other.first < one.stop:
-        gaps = {(start, end) for start, end in runs(depth(stop, (one, other)) == 0) if start >= first}
+        gaps = {(first + start, first + end) for start, end in runs(~held((one, other), first, stop))}
     return Candidate(
         one.source,
         first,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon
 from retold.alignment.reading import DIGIT, EDGE, STOP, Reading
 from retold.search import fingerprints
-from retold.search.fingerprints import BLOCK, MOST_REPEATS, Prints
+from retold.search.fingerprints import BLOCK, MOST_REPEATS
 from retold.search.leads import Leads, Rule, find_leads
 from retold.search.library import Library
 from retold.search.store import MOST_PLACES
@@ -111,8 +111,8 @@ def look_up(
     left_out: NDArray[np.bool_],
     min_words: int,
 ) -> Query:
-    """`itself` are the sources that are the document, which give no hits and are not counted."""
-    found, parts = reading.words, []
+    """The sources numbered in `itself`, such as the document and its drafts, give no hits and are not counted."""
+    found, parts, own = reading.words, [], np.fromiter(itself, np.intp)
     counts = np.full((3, len(found)), -1)
     every = fingerprints.phrases(found), fingerprints.broken_phrases(found), fingerprints.content_words(found)
     for kind, prints in enumerate(every):
@@ -121,26 +121,16 @@ def look_up(
         wanted = ~left_out[prints.words] & (totals > 0)
         if kind == WORD:
             wanted &= (totals <= _RAREST_WORD) & (prints.repeats() < MOST_REPEATS)
-        if itself:
-            totals = (totals - _own_postings(prints, kind)).clip(min=0)
-        counts[kind, prints.words] = totals
-        keys = np.flatnonzero(wanted & (totals > 0))
+        keys = np.flatnonzero(wanted)
         key, source, place = library.index.postings(ranges[..., keys])
-        key = keys[key]
+        is_own = np.isin(source, own)
+        totals -= np.bincount(keys[key[is_own]], minlength=len(totals))
+        counts[kind, prints.words] = totals
+        key, source, place = keys[key[~is_own]], source[~is_own], place[~is_own]
         parts.append([source, prints.words[key], place * BLOCK, np.full(len(key), kind), totals[key]])
     rows = np.hstack(parts)
-    for source in itself:
-        rows = rows[:, rows[0] != source]
     source, word, offset, kinds, totals = rows[:, (rows[0] << 32 | rows[1]).argsort(kind="stable")]
     hits = Hits(source, word, offset, kinds, totals.clip(max=MOST_PLACES) ** -0.5)
     latest = np.maximum.accumulate(np.arange(len(found)) * (counts[PHRASE] >= 0))
     phrase_counts, word_counts = counts[PHRASE, latest].clip(min=0), counts[WORD].clip(min=0)
     return Query(library, lexicon, reading, left_out, hits, phrase_counts, word_counts, min_words)
-
-
-def _own_postings(prints: Prints, kind: int) -> NDArray[np.intp] | int:
-    """How many postings the document itself has for each key, when it is in the index."""
-    if kind == BROKEN_PHRASE:
-        return 0
-    repeats = prints.repeats()
-    return repeats.clip(max=MOST_REPEATS) if kind == PHRASE else repeats * (repeats < MOST_REPEATS)

@@ -1,5 +1,6 @@
 """The matcher for reworded text. Around each lead, a network tags the words that have a counterpart in the source."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from retold.alignment.matching import best_stretch
 from retold.alignment.reading import EDGE, STOP
 from retold.learning.network import Matrix, Network
-from retold.search.candidates import Candidate, depth
+from retold.search.candidates import SLIGHT_GAP, Candidate
 from retold.search.comparison import TRACKS, Comparison, bag_evidence, compare
 from retold.search.joining import joined
 from retold.search.leads import Lead
@@ -63,23 +64,19 @@ def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
     The caller may add to `found` meanwhile. A lead that adds to it is free, and one that it accounts for is skipped.
     """
     leads, length = query.regions, len(query.reading.words)
-    weak, sources_here, counted = (
-        _FEWEST_WEAK_LEADS + length // _WORDS_PER_WEAK_LEAD,
-        np.zeros(length, int),
-        0,
-    )
+    weak, counted = _FEWEST_WEAK_LEADS + length // _WORDS_PER_WEAK_LEAD, 0
+    sources_here, copied = np.zeros(length, np.int32), defaultdict[int, set[int]](set)
     for lead in map(leads.lead, range(len(leads.weights))):
         if lead.weight < _STRONG and not weak:
             return
-        if counted < len(found):
-            sources_here, counted = sources_here + depth(length, found[counted:]), len(found)
-        span = lead.last + 1 - lead.first
-        known = sum(
-            max(0, min(each.stop, lead.last + 1) - max(each.first, lead.first))
-            for each in found
-            if each.source == lead.source and each.is_copy
-        )
-        if known >= span - 3 or (sources_here[lead.first : lead.last + 1] >= _ENOUGH_SOURCES).mean() > 0.5:
+        for each in found[counted:]:
+            sources_here[each.first : each.stop] += 1
+            copied[each.source].update(range(each.first, each.stop) if each.is_copy else ())
+        counted, span = len(found), range(lead.first, lead.last + 1)
+        new = len(span) - len(copied[lead.source].intersection(span))
+        if new <= SLIGHT_GAP or 2 * np.count_nonzero(
+            sources_here[lead.first : span.stop] >= _ENOUGH_SOURCES
+        ) > len(span):
             continue
         rivals = leads.rival_weight(lead.source, lead.first, lead.last + 1, 0)
         is_weak = lead.weight < max(_STRONG, _AHEAD * rivals)

@@ -11,7 +11,7 @@ from retold.alignment.lexicon import Lexicon
 from retold.alignment.reading import read
 from retold.errors import RetoldError
 from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge
-from retold.search.candidates import Candidate, depth
+from retold.search.candidates import Candidate, held
 from retold.search.common import find_common
 from retold.search.copies import find_copies
 from retold.search.evidence import describe
@@ -98,7 +98,7 @@ def _tagger_examples(case: _Case, random: np.random.Generator) -> Iterator[tuple
     for number, window in enumerate(windows(case.query, [])):
         lead, excerpt = window.lead, window.excerpt
         labels = case.labels(lead.source, *excerpt.characters(excerpt.first, excerpt.stop))
-        copied = depth(len(labels), (each for each in copies if each.source == lead.source)) > 0
+        copied = held((each for each in copies if each.source == lead.source), 0, len(labels))
         labels[copied & (labels == 0)] = np.nan
         labels = labels[window.first : window.stop]
         known = np.flatnonzero(~np.isnan(labels))
