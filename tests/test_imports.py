@@ -14,7 +14,7 @@ from retold.kernel_cache import ensure_kernel_cache
 # Each may import only those after it.
 LAYERS = (
     "cli studies app outputs checking scanning precedence search neighbours alignment pan learning text files "
-    "tool_cache parallel kernel_cache errors"
+    "parallel kernel_cache errors"
 )
 MOST_FILES = 22
 

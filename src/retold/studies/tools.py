@@ -11,17 +11,27 @@ from pathlib import Path
 
 from backports import tarfile  # Python's own has no `filter` before 3.11.4
 from filelock import FileLock
+from platformdirs import user_cache_path
 
 from retold.errors import RetoldError
-from retold.tool_cache import SPACY_MODEL, cache, marker
 
 KENLM = "kenlm-0.3.0"
+SPACY_MODEL = "en_core_web_sm-3.8.0"
 STANZA_MODELS = "stanza-en"
 SEVEN_ZIP = "7zip"
 
 _CHANNELS = ["conda-forge"]
 # conda-forge's compiler and make do not run from a path with a space, so it is the machine's, and Ninja.
 _KENLM_TOOLCHAIN = ["cmake<4", "ninja", "libboost-devel<1.89", "zlib"]
+
+
+def cache() -> Path:
+    return Path(os.environ.get("RETOLD_CACHE") or user_cache_path("retold")).resolve()
+
+
+def marker(tool: str) -> Path:
+    """The file that says that the tool beside it is whole."""
+    return cache() / tool / ".complete"
 
 
 def provide(tool: str) -> Path:

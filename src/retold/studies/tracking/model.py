@@ -22,7 +22,7 @@ from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, Schema
 
 from retold.errors import RetoldError
-from retold.tool_cache import cache
+from retold.studies.tools import cache
 
 FORMAT = 1
 # A column with no name lets a plain list of texts pass.
