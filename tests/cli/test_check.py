@@ -321,7 +321,7 @@ def test_min_words_drops_shorter_matches():
         return sorted(each["words"] for document in documents().values() for each in document["passages"])
 
     every = lengths()
-    assert lengths("--min-words", str(every[-1])) == every[-1:] != every
+    assert lengths("--min-words", str(every[-1])) == every[every.index(every[-1]) :] != every
 
 
 def test_common_and_ignored_text_in_the_summary_the_json_and_the_csv():

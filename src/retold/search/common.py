@@ -20,7 +20,7 @@ _FEWEST_WORDS, _FEWEST_HOLDERS = 10, 3
 _NOTICE, _PAGE = 100, 250  # the most words in a declaration or a short prompt, and in a long prompt
 _QUOTATION = 60  # the most words that a writer takes from a prompt in one piece
 _EDGE = 25  # words from the start or the end of a document, which leave room for a name and a title
-_LARGEST_RING = 12
+_LARGEST_RING, _MANY_QUOTERS = 12, 6
 _LEAST_OWN = 0.15
 
 
@@ -49,7 +49,7 @@ def find_common(documents: Sequence[Words]) -> list[list[Holder]]:
     for counts, least, is_common in (
         (batch.holders, len(documents) // 2 + 1, batch.is_handed_out),
         (batch.holders, len(documents) // 5, batch.is_handed_out),
-        (batch.quoters, len(documents) // 25, batch.is_quoted_piecemeal),
+        (batch.quoters, min(len(documents) // 25, _MANY_QUOTERS), batch.is_quoted_piecemeal),
     ):
         for runs, stretches in batch.clusters((counts >= max(least, _FEWEST_HOLDERS)) & ~taken):
             if is_common(runs, stretches):
@@ -127,7 +127,11 @@ class _Batch:
         lengths = np.zeros(len(owners))
         np.maximum.at(lengths, inverse, (stop - first)[short])
         places = (first[short][earliest] - self._firsts[owners]) / self._sizes[owners]
-        return bool(np.median(places) < 0.2 and np.median(lengths) <= 0.75 * (len(runs) + _RUN - 1))
+        return bool(
+            np.median(places) < 0.2
+            and len(set(lengths)) >= _FEWEST_HOLDERS
+            and np.quantile(lengths, 0.25) <= 0.8 * lengths.max()
+        )
 
     def completed(self, texts: list[NDArray[np.intp]]) -> list[NDArray[np.intp]]:
         """Each text with the runs that fewer documents have, but that continue it in a short stretch."""
@@ -138,7 +142,9 @@ class _Batch:
         main = np.full(count, -1)
         np.maximum.at(main, self._in_shared, known)
         unknown = np.bincount(self._in_shared, known < 0, count)
-        continues = (known < 0) & ((main >= 0) & (unknown <= _FEWEST_WORDS + _RUN))[self._in_shared]
+        continues = (known < 0) & ((main >= 0) & (unknown >= _SLIP) & (unknown <= _FEWEST_WORDS + _RUN))[
+            self._in_shared
+        ]
         text_of[self._runs[continues]] = main[self._in_shared[continues]]
         # Texts that one stretch has side by side are parts of one handout.
         both = (known >= 0) & (unknown <= _FEWEST_WORDS + _RUN)[self._in_shared]

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retold.alignment.lexicon import rarity
 from retold.alignment.reading import EDGE, STOP
 from retold.search.candidates import MOST_SOURCES, Candidate
 from retold.search.figures import is_data
@@ -24,8 +25,9 @@ _MOST_SEEDS = 16
 _SKIPS = np.array([(1, 1), (1, 0), (0, 1), (2, 2), (2, 1), (1, 2), (2, 0), (0, 2), (3, 3)])
 _SKIP_COST, _DEEPEST_DIP = 0.7, 2.5
 _CHANGED_END = 3
-_CERTAIN_WORDS = 24
-_LEAST_PROSE = 0.55
+_FEWEST_WORDS, _CERTAIN_WORDS = 8, 24
+_LEAST_RARITY = 3.3  # in all its words; a run with less is a stock phrase
+_LEAST_PROSE, _LEAST_MATCHED = 0.55, 0.6
 
 
 def find_copies(query: Query, _: list[Candidate]) -> Iterator[Candidate]:
@@ -37,8 +39,6 @@ def find_copies(query: Query, _: list[Candidate]) -> Iterator[Candidate]:
     leads = find_leads(hits.source, hits.word, hits.offset, diagonals, weights, _DIAGONALS)
     strong = np.count_nonzero(leads.weights >= _STRONG)
     weak = _FEWEST_WEAK_LEADS + len(found) // _WORDS_PER_WEAK_LEAD
-    if query.min_words >= _CERTAIN_WORDS:
-        strong, weak = np.count_nonzero(leads.weights >= 2 * _STRONG), 0
     sources_here, known = np.zeros(len(found), np.int32), defaultdict[int, set[int]](set)
     for lead in map(leads.lead, range(min(strong + weak, len(leads.weights)))):
         if sources_here[lead.first : lead.last + 1].min() >= MOST_SOURCES or known[lead.source].issuperset(
@@ -64,35 +64,43 @@ def _follow(lead: Lead, query: Query) -> Iterator[Candidate]:
         cues, first, stop = excerpt.reading.cues, first + floor, stop + floor
         first, start = _to_sentence_end(query, cues, first, start + excerpt.first, -1)
         stop, end = _to_sentence_end(query, cues, stop, end + excerpt.first, 1)
-        if stop - first < min(query.min_words, _CERTAIN_WORDS) or matched < 0.6 * (stop - first):
+        if end <= start or stop - first < min(query.min_words, _FEWEST_WORDS):
             continue
-        prose = np.count_nonzero(query.prose[first:stop])
-        is_table = prose < _LEAST_PROSE * (stop - first) and prose < _CERTAIN_WORDS
-        if is_table and not is_data(
-            query.reading.text[slice(*query.reading.characters(first, stop))], matched / (stop - first)
-        ):
-            continue
-        certain = is_table or min(matched, prose) >= _CERTAIN_WORDS
-        share = matched / (stop - first)
-        yield Candidate(lead.source, first, stop, *excerpt.characters(start, end), share, True, certain)
+        share, prose = min(1, matched / (stop - first)), np.count_nonzero(query.prose[first:stop])
+        if prose < min(_LEAST_PROSE * (stop - first), _CERTAIN_WORDS):
+            certain = is_data(query.reading.text[slice(*query.reading.characters(first, stop))], share)
+            wanted = certain
+        else:
+            certain = min(matched, prose) >= _CERTAIN_WORDS
+            wanted = certain or not _is_stock(query, first, stop, excerpt.reading.words.hashes[start:end])
+        if wanted and share >= _LEAST_MATCHED:
+            yield Candidate(lead.source, first, stop, *excerpt.characters(start, end), share, True, certain)
+
+
+def _is_stock(query: Query, first: int, stop: int, theirs: NDArray[np.uint64]) -> bool:
+    """Whether the words that a run shares with its source are few and all everyday ones."""
+    shared = (query.reading.words.hashes[first:stop, None] == theirs).any(axis=1)
+    least = _LEAST_RARITY * min(1, query.min_words / _FEWEST_WORDS)
+    return bool(rarity(query.general_rates[first:stop][shared]).sum() < least)
 
 
 def _to_sentence_end(
-    query: Query, cues: NDArray[np.uint8], here: int, there: int, step: int
+    query: Query, cues: NDArray[np.uint8], here: int, there: int, outwards: int
 ) -> tuple[int, int]:
-    """If both sentences end within a few words, those words were changed and belong to the copy."""
-    moves = []
-    for place, marks in ((here, query.reading.cues), (there, cues)):
-        near = marks[place::step][: _CHANGED_END + 1].tolist()
-        moves.append(next((count for count, mark in enumerate(near) if mark & (STOP | EDGE)), -1))
-    moved = here + step * moves[0]
-    if (
-        min(moves) < 0
-        or abs(moves[0] - moves[1]) > 1
-        or query.left_out[min(here, moved) : max(here, moved)].any()
-    ):
-        return here, there
-    return moved, there + step * moves[1]
+    """Moves an end of a run to where both texts end a sentence, if that is within a few words.
+
+    Words that it gains were changed by the copier. Words that it loses had matched by chance.
+    """
+    for step in (outwards, -outwards):
+        moves = []
+        for place, marks in ((here, query.reading.cues), (there, cues)):
+            near = marks[place::step][: _CHANGED_END + 1].tolist()
+            moves.append(next((count for count, mark in enumerate(near) if mark & (STOP | EDGE)), -1))
+        moved = here + step * moves[0]
+        passed = query.left_out[min(here, moved) : max(here, moved)]
+        if min(moves) >= 0 and abs(moves[0] - moves[1]) <= 1 and not passed.any():
+            return moved, there + step * moves[1]
+    return here, there
 
 
 @njit(cache=True, nogil=True)

@@ -24,6 +24,8 @@ from retold.studies.checking.labelled import (
 )
 from retold.studies.checking.material import Material
 from retold.studies.evaluation.intervals import mean, ratio
+from retold.text.normalise import code_points
+from retold.text.unspaced import is_unspaced
 
 Figures = dict[str, float]
 
@@ -75,10 +77,16 @@ class Trials:
         return self._attributed(documents, sources)
 
     def language(self, stories: Sequence[str], count: int) -> Figures:
-        """Sentences from one half of the stories, planted in the other half."""
-        sources = {str(number): text for number, text in enumerate(stories[1::2])}
-        figures = self.sentences(stories[::2], sources, count)
-        return {name: figures[name] for name in ("found", "surrounding_marked")}
+        """News stories against each other; and sentences from one half of them, planted in the other half.
+
+        Sentences are chosen and changed by their spaces, so none is planted in a script that has none.
+        """
+        shares = [each.reused_share for each in self._check(stories).documents]
+        figures: Figures = {"stories": len(stories), "over_10": sum(share > 0.1 for share in shares)}
+        if not is_unspaced(code_points(stories[0])).any():
+            sources = {str(number): text for number, text in enumerate(stories[1::2])}
+            figures["found"] = self.sentences(stories[::2], sources, count)["found"]
+        return figures
 
     def rewrites(self, material: Material) -> Figures:
         """The opening of each rewrite in an honest essay, checked against all the originals."""

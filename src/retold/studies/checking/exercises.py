@@ -8,7 +8,7 @@ import codecs
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -26,32 +26,37 @@ from retold.studies.checking.labelled import (
 )
 from retold.studies.checking.material import Material
 from retold.studies.corpora.obfuscation import text_operations
+from retold.studies.corpora.overlap import sharing
 
 _CLASS_SIZES = (2, 2, 3, 3, 3, 3, 5, 5, 8, 14, 20, 40, 90)
 _LIBRARY_SIZES = (1, 1, 2, 4, 12)
 _PASSAGE_WORDS = (40, 70, 110, 150, 150, 250)
-_ARTICLE_WORDS = 450
-_FOREIGN_SHARE = 0.25
+_ARTICLE_WORDS, _STOCK_WORDS = 450, 7
+_CIPHERED_SHARE = 0.18
+_SYLLABLE = re.compile(r"(?:\w{2,3}?[aeiou]\w|\w{4})(?=\w\w)")
 
 
-def exercises(material: Material, seed: int) -> Iterator[Batch]:
-    """A part is given twice more in a cipher, once cut into syllables. That is how other languages look."""
+def exercises(material: Material, news: Mapping[str, list[str]], seed: int) -> Iterator[Batch]:
+    """`news` has honest text in several languages, but no rewrites.
+
+    So a part of the material is given twice more in a cipher, once cut into syllables, as other languages look.
+    """
     rng = random.Random(seed)
     yield from _Maker(material, rng).batches()
-    for spell in (
-        _cipher,
-        lambda text: re.sub(r"(\w{2,3}?[aeiou]\w)(?=\w\w)|(\w{4})(?=\w\w)", r"\g<0> ", _cipher(text)),
-    ):
-        part = (
-            material.part(lambda _: rng.random() < _FOREIGN_SHARE) if len(material.classes) > 8 else material
-        )
-        part = replace(part, others=part.others[: round(_FOREIGN_SHARE * len(part.others))])
+    for language, stories in news.items():
+        yield from _Maker(Material({language: stories}, []), rng).among_essays()
+    for spell in (_cipher, _syllables):
+        part = material.part(lambda _: rng.random() < _CIPHERED_SHARE)
         if part.classes and part.rewrites:
-            yield from _Maker(part.respelt(spell), rng).batches()
+            yield from _Maker(replace(part, others=()).respelt(spell), rng).batches()
 
 
 def _cipher(text: str) -> str:
     return codecs.encode(text, "rot13")
+
+
+def _syllables(text: str) -> str:
+    return _SYLLABLE.sub(r"\g<0> ", _cipher(text))
 
 
 class _Maker:
@@ -61,18 +66,21 @@ class _Maker:
         self._rewrites = defaultdict[str, list[Pair]](list)
         for pair in material.rewrites:
             self._rewrites[pair.writer].append(pair)
-        self._vocabulary = [
-            word for text in self._originals.values() for word in text.split()[:60] if len(word) > 3
-        ]
+        texts = self._originals.values() or self._essays
+        self._vocabulary = [word for text in texts for word in text.split()[:60] if len(word) > 3]
 
     def batches(self) -> Iterator[Batch]:
+        yield from self.among_essays()
+        yield from self._stock_phrases()
+        yield self._large_library()
+        yield from self._small_libraries()
+
+    def among_essays(self) -> Iterator[Batch]:
         for essays in self._material.classes.values():
             sizes = [size for size in _CLASS_SIZES if size < len(essays)]
             yield from (self._class(essays, size) for size in (*sizes, min(len(essays), _CLASS_SIZES[-1])))
             yield from (self._earlier_class(essays) for _ in range(3))
         yield from self._look_alikes()
-        yield self._large_library()
-        yield from self._small_libraries()
 
     def _class(self, essays: list[str], size: int) -> Batch:
         rng, shuffled = self._rng, self._rng.sample(essays, len(essays))
@@ -91,7 +99,7 @@ class _Maker:
     def _shared(self, outsiders: list[str], count: int) -> tuple[str, list[list[str]]]:
         """A passage's origin, and its version for each member of a ring, in one part or two."""
         rng, kind = self._rng, self._rng.random()
-        if kind < 0.35:
+        if kind < 0.35 and self._rewrites:
             group = rng.choice(list(self._rewrites))
             rewrites = [
                 opening(pair.rewritten, 200) for pair in rng.choices(self._rewrites[group], k=count - 1)
@@ -129,6 +137,19 @@ class _Maker:
             else:
                 document = planted(self._host(list(nearest)), [(chosen[0][1], "own")], rng)
                 yield Batch([document], [Labelled(each[rng.randrange(2)]) for each in chosen[1:]])
+
+    def _stock_phrases(self) -> Iterator[Batch]:
+        """Two unrelated texts that have a run of words in common."""
+        classes, rng = self._material.classes, self._rng
+        texts = [(prompt, essay) for prompt in classes for essay in classes[prompt]]
+        texts += [(pair.writer, pair.rewritten) for pair in self._material.rewrites]
+        links = [
+            pair
+            for pair in sharing([text for _, text in texts], _STOCK_WORDS)
+            if len({texts[n][0] for n in pair}) > 1
+        ]
+        for one, other in rng.sample(links, min(len(links), len(self._essays))):
+            yield Batch([Labelled(texts[one][1])], [Labelled(texts[other][1])])
 
     def _large_library(self) -> Batch:
         present = [group for group in self._originals if self._rng.random() < 0.85] or list(self._originals)
@@ -174,8 +195,8 @@ class _Maker:
             return Labelled.whole(pair.rewritten, pair.writer)
         text = pair.original if rng.random() < 0.1 else pair.rewritten
         passage = opening(text, length) if kind < 0.55 else excerpt(text, length, rng)
-        if rng.random() < 0.03:
-            passage = shuffled(opening(pair.original, 2 * length), rng)
+        if rng.random() < 0.05:
+            passage = shuffled(opening(pair.original, 3 * length), rng)
         passages = [(part, pair.writer) for part in self._in_parts(passage)]
         if found := sentences(self._originals[other], 9, 32):
             sentence = rng.choice(found)

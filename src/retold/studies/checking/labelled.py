@@ -81,4 +81,4 @@ def with_words_changed(text: str, count: int, vocabulary: Sequence[str], rng: ra
 def shuffled(text: str, rng: random.Random) -> str:
     """The words in a random order, with up to a third of them left out."""
     tokens = text.split()
-    return " ".join(rng.sample(tokens, round(len(tokens) * rng.uniform(0.67, 1))))
+    return " ".join(rng.sample(tokens, round(len(tokens) * rng.choice((0.67, 0.8, 0.9, 1)))))

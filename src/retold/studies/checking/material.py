@@ -16,7 +16,6 @@ from retold.studies.corpora.store import read_cases, read_documents
 
 _HELD_OUT = 0.34
 _SAME_PROMPT = 0.3  # as the cosine of two essays
-_UNSPACED = ("zho", "jpn", "tha")  # sentences to plant are chosen and changed by their spaces
 _LEARNERS, _PUPILS, _REVISED, _TRANSLATED = "learner", "school", "revised", ("person-", "machine-")
 
 
@@ -94,10 +93,11 @@ def read_journal(corpus: Path) -> list[str]:
     return [each.text for each in read_documents(corpus) if kind_and_group(each.name)[0] == JOURNAL]
 
 
-def read_other_languages(corpus: Path) -> dict[str, list[str]]:
-    """News stories as people translated them, in each language that has spaces. Nothing learns from these."""
-    stories = defaultdict(list)
+def read_news(corpus: Path, held_out: bool) -> dict[str, list[str]]:
+    """By language: news stories from different outlets, some on one event, in English and as people translated them."""
+    stories = defaultdict[str, dict[str, str]](dict)
     for document in read_documents(corpus):
-        if document.name.startswith(_TRANSLATED[0]) and document.role == "suspicious":
-            stories[document.language].append(document.text)
-    return {language: texts for language, texts in stories.items() if language not in _UNSPACED}
+        kind, group = kind_and_group(document.name)
+        if kind.startswith(_TRANSLATED[0]) and is_held_out(group) == held_out:
+            stories[document.language][group] = document.text
+    return {language: list(texts.values()) for language, texts in stories.items()}

@@ -62,8 +62,9 @@ def _classes(study: Study, corpus: str) -> list[str | Table]:
         for kind in parts(f"{task}.by_kind.")
     ]
     languages: list[dict[str, Cell]] = [
-        {"Language": name, "Found": share(f"languages.{name}.found")}
-        | {"Other text marked": share(f"languages.{name}.surrounding_marked", ".2%")}
+        {"Language": name, "Stories": int(metrics[f"languages.{name}.stories"])}
+        | {"Share over 10%": int(metrics[f"languages.{name}.over_10"])}
+        | {"Sentences found": share(key) if (key := f"languages.{name}.found") in metrics else ""}
         for name in parts("languages.")
     ]
     intro = (
@@ -78,7 +79,9 @@ def _classes(study: Study, corpus: str) -> list[str | Table]:
         Table("check.honest", honest, "Learners who each wrote alone, compared with each other."),
         Table("check.planted", found, planted),
         Table(
-            "check.languages", languages, "Sentences planted in news stories, in languages not trained on."
+            "check.languages",
+            languages,
+            "The same news stories in each language: against each other, and with sentences planted.",
         ),
     ]
     return [intro, *(table for table in tables if table.rows)]

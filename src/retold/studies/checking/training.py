@@ -122,7 +122,7 @@ def _label(case: _Case, candidate: Candidate) -> float | None:
     """None if the truth is unknown, or if the candidate is partly right."""
     labels = case.labels(candidate.source, candidate.source_start, candidate.source_end)
     share = float(labels[candidate.first : candidate.stop].mean())
-    if share == 0 and candidate.is_copy and candidate.words >= _SENTENCE_WORDS:
+    if share == 0 and candidate.is_copy and candidate.words * candidate.confidence >= _SENTENCE_WORDS:
         return 0.0 if len(case.sources) >= _LARGE_CLASS and len(case.document.text) < 20_000 else None
     return 1.0 if share > 0.5 else 0.0 if share < 0.1 else None
 

@@ -7,6 +7,7 @@ from retold.studies.checking.exercises import exercises
 from retold.studies.checking.material import (
     is_held_out,
     read_material,
+    read_news,
     read_paraphrases,
     read_pupils,
 )
@@ -36,7 +37,7 @@ def run(
         material = replace(
             material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed)
         )
-    batches = list(exercises(material, seed))
+    batches = list(exercises(material, read_news(classes, held_out=False), seed))
     if books:
         batches += Books.read(books, last_development, True).exercises(_BOOK_CHARACTERS, _BOOK_PASSAGES, seed)
     provenance = {"corpora": [path.stem for path in (classes, paraphrases, books) if path]}
