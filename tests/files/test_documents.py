@@ -4,11 +4,10 @@ import random
 import re
 import subprocess
 import sys
-import zipfile
 
 import docx
 import pytest
-from document_support import FORMATS, write_document, write_pdf
+from document_support import FORMATS, saved, word_file, write_document, write_pdf, zipped
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
@@ -33,9 +32,6 @@ QUOTATION = "The mud will not bear a pier, whatever the engineers may say of it.
 REFERENCES = ["References", "Marsh, J. (2001). Mud and money. Salt Press."]
 ESSAY = ["The crossing", *[PARAGRAPH] * 15, f"> {QUOTATION}", *[PARAGRAPH] * 15, *REFERENCES]
 
-WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
 
 def words(text):
     return re.findall(r"\w+", text)
@@ -46,33 +42,6 @@ def cause(path):
         read_document(path)
     assert str(error.value).startswith(f"{path}: ")
     return str(error.value).removeprefix(f"{path}: ")
-
-
-def saved(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
-
-
-def zipped(path, members):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return path
-
-
-def word_file(path, body, prologue="", **parts):
-    def links(**targets):
-        listed = (f'<Relationship Type="{RELATION}/{kind}" Target="{to}"/>' for kind, to in targets.items())
-        return f"<Relationships>{''.join(listed)}</Relationships>"
-
-    members = {
-        "_rels/.rels": links(officeDocument="/word/document2.xml"),
-        "word/_rels/document2.xml.rels": links(**{kind: f"{kind}.xml" for kind in parts}),
-        "word/document2.xml": f'{prologue}<document xmlns="{WORD}"><body>{body}</body></document>',
-    }
-    members |= {f"word/{kind}.xml": f'<{kind} xmlns="{WORD}">{xml}</{kind}>' for kind, xml in parts.items()}
-    return zipped(path, members)
 
 
 def picture():

@@ -91,20 +91,18 @@ def _letters(pixels: NDArray[np.int16]) -> float:
     if width < 8:
         return 0
     steep = np.abs(pixels[:, 2:] - pixels[:, :-2]) > _EDGE
-    letters = np.zeros((_STRIPS + 1, height))  # for each row, those of the band that it is in
-    heights = np.ones((_STRIPS + 1, height))
+    total, lines = 0.0, np.zeros(height)  # for each row, the letters so far of the line that it is in
     for strip in range(_STRIPS):
         edges = steep[:, strip * width : (strip + 1) * width]
         strokes = (edges[:, 1:] & ~edges[:, :-1]).sum(axis=1)
-        busy = strokes > max(1, 0.3 * np.percentile(strokes, 98))
+        busy = strokes > max(1, 0.3 * np.sort(strokes)[height * 49 // 50])
+        earlier, lines = lines, np.zeros(height)
         for top, bottom in np.flatnonzero(np.diff(busy, prepend=False, append=False)).reshape(-1, 2):
             tall = bottom - top
             # A letter is about as wide as its body is tall, and a row through it crosses a few edges.
             if 3 <= tall <= width and 0.7 <= strokes[top:bottom].mean() * tall / width <= 9:
-                letters[strip, top:bottom], heights[strip, top:bottom] = width / tall, tall
-    total, line, share = 0.0, np.zeros(height), np.zeros(height)
-    for strip in range(_STRIPS + 1):
-        ended = letters[strip] == 0
-        total += share[ended & (line >= _SHORTEST_LINE)].sum()
-        line, share = (line + letters[strip]) * ~ended, (share + letters[strip] / heights[strip]) * ~ended
+                before = earlier[top:bottom].max()
+                lines[top:bottom] = length = before + width / tall
+                if length >= _SHORTEST_LINE:
+                    total += length - before * (before >= _SHORTEST_LINE)
     return total

@@ -57,6 +57,7 @@ _SILENT = {
     ),
     **dict.fromkeys(["printbibliography", "footnotemark"], "["),
     "addbibresource": "[{",
+    **dict.fromkeys(["maketitle", "today"], ""),
     "addcontentsline": "{{{",
     "rule": "[{{",
 }

@@ -22,7 +22,7 @@ def extract(path: Path, losses: Losses) -> str:
     try:
         text, encoding, confidence = decode(path.read_bytes())
     except UnicodeDecodeError as error:
-        raise Refusal(BINARY) from error
+        raise Refusal(f"{BINARY} (at byte {error.start:,}); if it is text, save it as UTF-8") from error
     require_text(text)
     if confidence < _SURE or (not encoding.lower().startswith(("utf", "ascii")) and _MISREAD.search(text)):
         losses.warn(
