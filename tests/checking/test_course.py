@@ -220,8 +220,15 @@ def test_each_match_falls_in_its_group():
         (f"“{READING}”", "quoted"),
         (f"{prose(1, 40)} “{READING}” (Marsh, 2019).", "cited"),
         (essay(1, f"{OLD[:-1]} (Okafor, 1998). {SHARED}"), "neither"),
+        (essay(1, READING.replace(" the ", " 'the' ")), "neither"),
     ],
-    ids=["half in marks", "all in marks", "mostly one cited quotation", "the source's own citation"],
+    ids=[
+        "half in marks",
+        "all in marks",
+        "mostly one cited quotation",
+        "the source's own citation",
+        "single words in marks",
+    ],
 )
 def test_what_counts_in_spite_of_marks_and_citations(text, group, tmp_path):
     sources = write(tmp_path / "sources", book=READING, paper=f"{OLD[:-1]} (Okafor, 1998). {SHARED}")

@@ -13,6 +13,7 @@ from retold.text.reference_entries import is_entry
 from retold.text.references import mostly_inside, reference_list
 from retold.text.spans import Span
 
+_FEWEST_QUOTED = 12  # characters with the marks; less names a term or a letter, as in "solve for 'x'"
 _OPENING_WORDS = 4
 _IN_LIST = 0.8  # of the source's side of a passage
 _ENTRY_SIGN = re.compile(r"\d|://")  # without one, a long source need not be looked through
@@ -32,7 +33,7 @@ def credited(
         return {}
     references = reference_list(text)
     found = citations(text, references, document.notes)
-    quoted = quotations(text, references)
+    quoted = [span for span in quotations(text, references) if span[1] - span[0] >= _FEWEST_QUOTED]
     credits = Credits(text, found)
     both = [span for span in quoted if credits.cites_quotation(span)]
     was_copied = _copy_test(text, passages)
