@@ -21,6 +21,8 @@ GROUP_WORDS = 40
 
 HELD_ELSEWHERE = "a source or a third author has the same text, so both may have taken it from there"
 
+# One doubtful pair would put an honest writer in a whole ring, so only passages with this score join a group.
+_SURE = 0.98
 # A third file rules out a verdict if it has so many of a pair's words, or this share of them.
 _ELSEWHERE_WORDS, _ELSEWHERE_SHARE = 40, 0.25
 _MOST_CHARACTERS = 20_000  # of shared text that direction reads; more adds time but no certainty
@@ -76,7 +78,7 @@ def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[s
         (pair.first.path, pair.second)
         for pair in pairs
         if pair.second in sizes
-        and min(side.counted for side in pair.sides)
+        and min(*(side.counted for side in pair.sides), _sure_words(pair))
         >= min(GROUP_WORDS, pair.first.words / 2, sizes[pair.second] / 2)
     ]
     number = {path: place for place, path in enumerate(sorted({path for pair in joined for path in pair}))}
@@ -85,6 +87,10 @@ def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[s
     for path, group in zip(number, found.tolist(), strict=True):
         members[group].append(path)
     return tuple(sorted(map(tuple, members.values()), key=lambda group: (-len(group), group)))
+
+
+def _sure_words(pair: Pair) -> int:
+    return sum(each.words for each in pair.passages if each.score >= _SURE)
 
 
 def _words(pair: Pair) -> int:

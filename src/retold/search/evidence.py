@@ -1,5 +1,7 @@
 """A candidate described for the judge, whichever matcher proposed it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -19,7 +21,14 @@ _RARE = 2e-4
 _LONGEST_STEP, _DRIFT_COST = 50, 0.04
 
 
-def describe(query: Query, candidate: Candidate) -> Matrix:
+class Evidence(NamedTuple):
+    row: Matrix
+    """The judge's `FEATURES`."""
+    holders: int
+    """About how many sources have the phrases that the two sides share."""
+
+
+def describe(query: Query, candidate: Candidate) -> Evidence:
     if candidate.beside:  # its counterpart may have been moved past a neighbour
         candidate = candidate._replace(
             source_start=candidate.source_start - _MOVED, source_end=candidate.source_end + _MOVED
@@ -53,7 +62,7 @@ def describe(query: Query, candidate: Candidate) -> Matrix:
     breaks = wider.reading.cues[[start, end]] & (STOP | EDGE) > 0
     rivals = query.regions.rival_weight(candidate.source, first, stop, holders - 1)
     amounts = np.log1p([size, len(shared) * size / (stop - first), rivals, query.library.words])
-    return np.array(
+    row = np.array(
         [
             *means,
             *np.arcsinh(means * size),
@@ -79,6 +88,7 @@ def describe(query: Query, candidate: Candidate) -> Matrix:
         ],
         np.float32,
     )
+    return Evidence(row, holders)
 
 
 @njit(cache=True, nogil=True)

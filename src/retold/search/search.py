@@ -23,6 +23,8 @@ MIN_WORDS = 8
 # A passage that stands alone on reworded text is the likeliest to accuse an honest writer, so it must be surest.
 _THRESHOLD, _REWORDING_THRESHOLD = 0.5, 0.85
 _CLAUSE_WORDS = 25
+# Text that several sources hold has as many chances of a false match, which would tie its writer to all of them.
+_SEVERAL, _SEVERAL_THRESHOLD = 3, 0.98
 
 
 class Found(NamedTuple):
@@ -74,21 +76,21 @@ def proposals(matcher: Matcher, query: Query, accepted: list[Candidate]) -> list
 
 def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Candidate]:
     """Those that the judge believes, with its confidence."""
-    scores = (
-        1.0 if each.is_certain else float(model.judge.probabilities(describe(query, each)[None])[0])
-        for each in candidates
-    )
-    return [
-        each._replace(confidence=score)
-        for each, score in zip(candidates, scores, strict=True)
-        if score >= _needed(each)
-    ]
+    believed = []
+    for each in candidates:
+        if each.is_certain:
+            believed.append(each._replace(confidence=1.0))
+            continue
+        row, holders = describe(query, each)
+        if (score := float(model.judge.probabilities(row[None])[0])) >= _needed(each, holders):
+            believed.append(each._replace(confidence=score))
+    return believed
 
 
-def _needed(each: Candidate) -> float:
-    return (
-        _THRESHOLD if each.is_copy or (each.beside and each.words <= _CLAUSE_WORDS) else _REWORDING_THRESHOLD
-    )
+def _needed(each: Candidate, holders: int) -> float:
+    if each.is_copy or (each.beside and each.words <= _CLAUSE_WORDS):
+        return _THRESHOLD
+    return _REWORDING_THRESHOLD if each.beside or holders < _SEVERAL else _SEVERAL_THRESHOLD
 
 
 def _found(query: Query, each: Candidate) -> Found:

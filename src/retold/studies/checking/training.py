@@ -115,7 +115,7 @@ def _judge_examples(case: _Case, tagger: Network) -> Iterator[tuple[Matrix, Matr
         (each.first, each.stop): each for each in proposed
     }.values():  # duplicates teach nothing more
         if not each.is_certain and (label := _label(case, each)) is not None:
-            yield describe(case.query, each)[None], np.array([label], np.float32)
+            yield describe(case.query, each).row[None], np.array([label], np.float32)
 
 
 def _label(case: _Case, candidate: Candidate) -> float | None:
