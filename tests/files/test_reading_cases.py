@@ -78,6 +78,11 @@ def test_the_passage_is_in_one_piece(case, passage):
     assert passage in plain(read(case).text)
 
 
+def test_the_text_box_of_an_old_word_file():
+    text = Document.read(CASES / "unseen-text" / "box.doc").text
+    assert text.count("Boxed words here.") == 1
+
+
 def test_tex_quotation_marks_are_kept():
     assert re.search("puts it, “Attention shifted[^“”]+”", read("pdf-tex-quotation-marks").text)
 

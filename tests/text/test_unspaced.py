@@ -39,6 +39,11 @@ def test_units_do_not_depend_on_line_ends_or_on_where_the_text_starts(language, 
         assert rest == whole[-len(rest) :]
 
 
+def test_a_chinese_character_is_as_long_as_a_short_word():
+    assert words("河, of 河").lengths.tolist() == [3, 2, 3]
+    assert words("a river").lengths.tolist() == [1, 5]
+
+
 def test_other_scripts_and_paragraphs_are_kept_apart():
     assert units("在2019年Python写 나룻배가") == ["在", "2019", "年", "Python", "写", "나룻배가"]
     assert words("河café河").hashes[1] == words("café").hashes[0]

@@ -41,6 +41,12 @@ def is_unspaced(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     return _kinds().take(codes, mode="clip") > 0
 
 
+def letters_worth(codes: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """For each code point, about how many letters of an alphabet say as much."""
+    kinds = _kinds().take(codes, mode="clip")
+    return np.select([kinds == _HAN, np.isin(kinds, (_HIRAGANA, _KATAKANA))], [3, 2], 1)
+
+
 def spaced(
     codes: NDArray[np.uint32], line_feeds: NDArray[np.bool_]
 ) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:

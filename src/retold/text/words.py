@@ -12,8 +12,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.text.hashing import GOLDEN_RATIO
-from retold.text.normalise import code_points, fold
-from retold.text.unspaced import is_unspaced, spaced
+from retold.text.normalise import Normalised, code_points, fold
+from retold.text.unspaced import is_unspaced, letters_worth, spaced
 
 STEM_LETTERS = 5
 
@@ -30,6 +30,13 @@ class Words:
     """Hashes of each word's first `STEM_LETTERS` letters."""
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
+    spelled: NDArray[np.int64] | None = None
+    """As `lengths`, in a text that has Chinese, Japanese or Thai."""
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """In letters, where a Chinese character counts as the several that would spell it."""
+        return self.ends - self.starts if self.spelled is None else self.spelled
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -39,17 +46,24 @@ def words(text: str) -> Words:
     """Split a text into words. Case, ligatures and invisible characters make no difference to a hash."""
     folded = fold(text)
     codes = code_points(folded.text)
-    table, firsts, lasts = _letter_table(), folded.starts, folded.ends
+    table = _letter_table()
     if not folded.text.isascii():
         rare = np.unique(codes[codes > 0x7F])
         for code in rare.tolist():
             table[code] = _letter(code)
         if is_unspaced(rare).any():
-            codes, positions = spaced(codes, code_points(text)[firsts] == ord("\n"))
-            codes.flags.writeable = False  # as other texts' are, so that the kernel is compiled once
-            firsts, lasts = firsts[positions], lasts[positions]
+            return _with_units(text, folded)
     hashes, stems, starts, ends = _scan(codes, table)
-    return Words(hashes, stems, firsts[starts], lasts[ends - 1])
+    return Words(hashes, stems, folded.starts[starts], folded.ends[ends - 1])
+
+
+def _with_units(text: str, folded: Normalised) -> Words:
+    codes, positions = spaced(code_points(folded.text), code_points(text)[folded.starts] == ord("\n"))
+    codes.flags.writeable = False  # as other texts' are, so that the kernel is compiled once
+    hashes, stems, starts, ends = _scan(codes, _letter_table())
+    before = np.concatenate([[0], np.cumsum(letters_worth(codes))])
+    firsts, lasts = folded.starts[positions[starts]], folded.ends[positions[ends - 1]]
+    return Words(hashes, stems, firsts, lasts, before[ends] - before[starts])
 
 
 def shingles(hashes: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:

@@ -8,13 +8,12 @@ from retold.files.extraction.flow import Flow
 from retold.files.extraction.losses import Losses
 from retold.files.extraction.marks import GAP
 from retold.files.limits import ENCRYPTED, Refusal
-from retold.files.readers.office import require_words
 
 # anydoc knows nothing of colours, sizes and indents, so a reader first writes these into the file.
 TINY_TEXT, INDENTED = "\ue0f0", "\ue0f1"
 
 
-def converted(content: bytes, kind: Literal["doc", "rtf"], losses: Losses, tiny: str = TINY_TEXT) -> str:
+def converted(content: bytes, kind: Literal["doc", "rtf"], losses: Losses, tiny: str = TINY_TEXT) -> Flow:
     """`tiny` is the character that has been put in place of text too small to read."""
     try:
         document = anydoc.to_document(content, kind)
@@ -22,7 +21,7 @@ def converted(content: bytes, kind: Literal["doc", "rtf"], losses: Losses, tiny:
         raise Refusal(ENCRYPTED) from error
     except anydoc.ResourceLimitError as error:
         raise Refusal(f"too large: past the parser's limit ({error.limit})") from error
-    return require_words(_Converted(document, losses, tiny))
+    return _Converted(document, losses, tiny)
 
 
 class _Converted(Flow):

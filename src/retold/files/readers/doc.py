@@ -2,9 +2,10 @@
 
 import io
 import re
+import struct
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from struct import unpack_from
 from typing import NamedTuple
@@ -15,17 +16,20 @@ from retold.files.extraction.looks import HIDDEN, PAPER, TINY, WHITE, Format, Lo
 from retold.files.extraction.losses import Losses, after
 from retold.files.limits import ENCRYPTED, Refusal
 from retold.files.readers.converted import converted
-from retold.files.readers.office import inherited, refuse_if_locked
+from retold.files.readers.office import inherited, refuse_if_locked, require_words
 
 # Offsets in the file's header, of flags and of where its tables are.
-_FLAGS, _BODY_LENGTH, _STYLES, _RUNS, _PARAGRAPHS, _PIECES = 0x0A, 0x4C, 0xA2, 0xFA, 0x102, 0x1A2
+_FLAGS, _STORY_LENGTHS, _STYLES, _RUNS, _PARAGRAPHS, _PIECES = 0x0A, 0x4C, 0xA2, 0xFA, 0x102, 0x1A2
 _LOCKED, _SECOND_TABLE, _WORD_97 = 0x100, 0x200, 0xC0
+# The stories follow one another in the text, and the body is the first.
+_HEADERS, _TEXT_BOXES = 2, 6
 # Properties.
 _VANISH, _PALETTE_COLOUR, _COLOUR, _SIZE, _STYLE, _IN_TABLE = 0x083C, 0x2A42, 0x6870, 0x4A43, 0x4A30, 0x2416
 _HIGHLIGHT, _SHADINGS = 0x2A0C, (0xCA71, 0xC64D)
 _PALETTE_WHITE = 8
 _FIELD_START = "\x13"
 _FIELD_EDGE = re.compile("[\x13\x14\x15\r]")
+_FIELD_CODE = re.compile("\x13[^\x14\x15\r]*")
 _CONTROL = re.compile("[\x00-\x1f]")
 # Each character is replaced by one of its own size, and these fit in a byte.
 _TINY_TEXT = "¤"
@@ -51,35 +55,50 @@ def extract(path: Path, losses: Losses) -> str:
         if version < _WORD_97:
             raise Refusal("unknown format: from Word 95 or earlier; save it again as DOCX")
         table = container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
-        if (visible := _visible(stream, table, losses)) != stream:
+        try:
+            visible, boxes = _visible(stream, table, losses)
+        except (struct.error, IndexError):
+            visible, boxes = stream, ""
+            losses.warn(
+                "Its formatting is damaged, so hidden text was read as any other, and text boxes not at all."
+            )
+        if visible != stream:
             container.write_stream("WordDocument", visible)
         content = file.getvalue()
-    return converted(content, "doc", losses, _TINY_TEXT if losses.unseen_words(TINY) else "\0")
+    flow = converted(content, "doc", losses, _TINY_TEXT if losses.unseen_words(TINY) else "\0")
+    for paragraph in boxes.split("\r"):
+        with flow.inside(block=True):
+            flow.data(_CONTROL.sub(" ", paragraph))
+    return require_words(flow)
 
 
-def _visible(stream: bytes, table: bytes, losses: Losses) -> bytes:
-    result, seen, in_code = bytearray(stream), "", False
-    (body_left,) = unpack_from("<I", stream, _BODY_LENGTH)
+def _visible(stream: bytes, table: bytes, losses: Losses) -> tuple[bytes, str]:
+    """The stream with what cannot be seen blanked, and the text of its boxes, which anydoc leaves out."""
+    result, boxes, seen, in_code, done = bytearray(stream), [], "", False, 0
+    ends = list(accumulate(unpack_from(f"<{_TEXT_BOXES + 1}I", stream, _STORY_LENGTHS)))
     for (start, end, changes), encoding in _runs(stream, table):
-        text = stream[start:end].decode(encoding, "replace")
-        # After the body come notes and text boxes, whose ground is not known.
-        concealment = Look(ground=PAPER if body_left > 0 else None).but(changes).concealment
-        body_left -= len(text)
+        text, story = stream[start:end].decode(encoding, "replace"), bisect_right(ends, done)
+        done += (end - start) // len(" ".encode(encoding))
+        concealment = Look(ground=PAPER if story < _TEXT_BOXES else None).but(changes).concealment
         # A field's code is often hidden, and is never read.
         edges = _FIELD_EDGE.findall(text)
         is_code = in_code or _FIELD_START in edges
+        shown = _FIELD_CODE.sub("", _FIELD_START * in_code + text)
         in_code = edges[-1] == _FIELD_START if edges else in_code
-        if is_code:
-            continue
-        if concealment:
+        if story == _HEADERS:
+            losses.aside("headers and footers", _CONTROL.sub(" ", shown))
+        elif concealment and not is_code:
             losses.unseen(after(seen), concealment, _CONTROL.sub(" ", text))
             # Control characters give the document its structure, and stay.
             blank = (
                 each if each < " " else _IN_PLACE_OF[concealment] * (1 + (each > "\uffff")) for each in text
             )
             result[start:end] = "".join(blank).encode(encoding)[: end - start]
-        seen = (seen + (" " if concealment else _CONTROL.sub(" ", text)))[-200:]
-    return bytes(result)
+            shown = " "
+        if story == _TEXT_BOXES:
+            boxes.append(shown)
+        seen = (seen + _CONTROL.sub(" ", shown))[-200:]
+    return bytes(result), "".join(boxes)
 
 
 def _runs(stream: bytes, table: bytes) -> Iterator[tuple[_Span, str]]:
@@ -121,7 +140,7 @@ def _pieces(stream: bytes, table: bytes) -> Iterator[tuple[int, int, str]]:
     for number, (first, last) in enumerate(pairwise(unpack_from(f"<{count + 1}I", listing, 5))):
         (place,) = unpack_from("<I", listing, 5 + 4 * (count + 1) + 8 * number + 2)
         if place & 1 << 30:
-            yield (start := (place - (1 << 30)) // 2), start + last - first, "latin-1"
+            yield (start := (place - (1 << 30)) // 2), start + last - first, "cp1252"
         else:
             yield place, place + 2 * (last - first), "utf-16-le"
 

@@ -10,6 +10,7 @@ from retold.files.extraction.looks import HIDDEN, PAPER, TINY, WHITE, Colour, Fo
 from retold.files.extraction.losses import Losses, after
 from retold.files.limits import MAX_DEPTH, MAX_TAGS, within
 from retold.files.readers.converted import INDENTED, TINY_TEXT, converted
+from retold.files.readers.office import require_words
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\.|[{}]|[^\\{}\r\n]+", re.DOTALL
@@ -17,7 +18,7 @@ _TOKEN = re.compile(
 _COLOURS = re.compile(rb"\{\\colortbl([^}]*)")
 _COLOUR = re.compile(rb"\\red(\d+)\s*\\green(\d+)\s*\\blue(\d+)")
 _NOT_TEXT = {b"fonttbl", b"colortbl", b"info", b"pict", b"fldinst", b"objdata", b"sp", b"listtext", b"pntext"}
-_NOT_TEXT |= {b"header", b"footer", b"headerl", b"headerr", b"headerf", b"footerl", b"footerr", b"footerf"}
+_HEADERS = {b"header", b"footer", b"headerl", b"headerr", b"headerf", b"footerl", b"footerr", b"footerf"}
 _TEXT_AFTER_STAR = {b"shpinst", b"footnote", b"cs"}
 _PUNCTUATION = {
     b"ldblquote": "“",
@@ -34,7 +35,7 @@ def extract(path: Path, losses: Losses) -> str:
     if not content.startswith(b"{\\rtf"):
         raise ValueError("no RTF header")
     within(content.count(b"\\") + content.count(b"{"), MAX_TAGS, "tags")
-    return converted(_Visible(content, losses).content, "rtf", losses)
+    return require_words(converted(_Visible(content, losses).content, "rtf", losses))
 
 
 def _written(character: str) -> bytes:
@@ -114,6 +115,8 @@ class _Visible:
             self._groups[1:] = self._groups[1:-1]
         elif word in _NOT_TEXT or (self._starred and word not in _TEXT_AFTER_STAR):
             group["skipped"] = True
+        elif word in _HEADERS:
+            group["header"] = True
         elif word == b"u":
             written = self._text(token, chr(int(found[2] or 32) % 0x10000))
             self._fallback = group.get("fallback", 1) if written != token else 0
@@ -147,6 +150,9 @@ class _Visible:
         group = self._groups[-1]
         self._starred = False
         if group.get("skipped") or group.get("stylesheet"):
+            return token
+        if group.get("header"):
+            self._losses.aside("headers and footers", text)
             return token
         unknown = group.get("shptxt") or (self._shaded and group.get("intbl"))
         ground = group.get("highlight") or group.get("shading") or (None if unknown else self._paper)
