@@ -45,9 +45,9 @@ def test_a_download_is_checked_reviewed_found_again_and_deleted(browser, serving
         page.get_by_role("link", name="Overview").click()
         decided = texts(page, ".measure")
         assert decided != found
-        for title in "Dismissed", "Save":
-            page.locator("summary", has_text=title).click()
+        page.locator("summary", has_text="Dismissed").click()
         exported = saved(page, lambda: press(page, "Export decisions"))
+        press(page, "Save")
         from_app = json.loads(saved(page, page.get_by_role("link", name="JSON").click).read_bytes())
 
     # The ids of uploads are those of the user's own files.

@@ -211,7 +211,7 @@ def test_hostile_text_and_names_stay_text(show):
 def test_documents_compared_with_each_other_are_shown_in_groups(show):
     page = show(check([EXAMPLE / "essays", EXAMPLE / "sources" / "tide-mills.html"]))
     assert texts(page, ".group h3") == ["Group 1: 2 documents"]
-    assert "tide-mills.html's wording looks closer to the original" in page.inner_text(".group")
+    assert sorted(texts(page, ".members a")) == ["harbour.txt", "tide-mills.html"]
     page.locator(".pairs a").click()
     assert "drawback" in texts(page, ".row p:last-child .changed")
 

@@ -26,6 +26,7 @@ from retold.checking.decisions import decide, file_ids, read_decisions
 from retold.checking.findings import Decision, Stretch
 from retold.checking.recount import recount
 from retold.outputs.terms import percent
+from retold.precedence.direction import Direction
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +42,9 @@ def shares(page):
 def test_the_overview_says_whom_to_look_at_and_why_and_rows_sort_and_search(show, course):
     page = show(course)
     assert texts(page, ".ranking li") == [
-        "Ann Abara 75.0%100 words, verbatim, match Bob Brandt (and 1 other file). "
-        "The matched text is neither cited nor quoted. In group 1 with 2 others. "
+        "Ann Abara 75.0% Bob Brandt 50.0% Cy Çelik 25.0% group 1"
+        "In the text of Ann Abara, 100 words, verbatim, match Bob Brandt (and 1 other file). "
+        "The matched text is neither cited nor quoted. "
     ]
     assert list(shares(page)) == ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo"]
     assert texts(page, ".documents tr:last-child td:nth-child(2)") == ["0.0%read in part"]
@@ -85,6 +87,9 @@ def test_a_group_says_where_its_text_may_come_from(show):
         parts = {f"{number}.txt": each for number, each in enumerate(held)}
         said = "".join(show(sharing(parts, dict.fromkeys(parts, 30))).locator(".origin").all_text_contents())
         assert sentence in said and bool(said) == bool(sentence)
+    chain = sharing(parts, dict.fromkeys(parts, 30))
+    siblings = tuple(replace(each, direction=Direction(0.5, common_source=0.8)) for each in chain.links)
+    assert "separate versions of it" in show(replace(chain, links=siblings)).inner_text(".origin")
 
 
 def test_filters_hold_for_groups_counts_and_order_and_outlast_a_reload(show, course):

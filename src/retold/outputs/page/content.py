@@ -233,7 +233,7 @@ def _link(link: Link) -> dict[str, Any]:
         "decided": direction.verdict != "undecided",
         "likelier": int(direction.probability < 0.5),
         "confidence": round(terms.confidence(link), 3),
-        "commonSource": getattr(direction, "common_source", 0) > 0.5,
+        "commonSource": direction.common_source > 0.5,
         "reason": _reason(direction.reason),
         "evidence": direction.evidence,
     }

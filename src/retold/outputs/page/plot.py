@@ -61,7 +61,8 @@ def plots(findings: Findings) -> dict[str, Plot]:
     for path, sources in candidates.items():
         for source in sources:
             users[source].append(path)
-    texts = {path: _text(path, findings, documents) for path in dict.fromkeys([*candidates, *users])}
+    known = _texts(findings)
+    texts = {path: known[path] for path in (*candidates, *users)}
     space = _space(list(texts.values()))
     ours = {
         path: _sentences(texts[path], each.left_out, space)
@@ -88,17 +89,20 @@ def _candidates(document: Checked) -> list[str]:
     return list(dict.fromkeys(listed + [match.source for match in document.alternatives]))[:MOST_SOURCES]
 
 
-def _text(path: str, findings: Findings, documents: dict[str, Checked]) -> str:
-    """Of a source that only repeats what others have, the findings hold just the passages."""
-    if path in documents or path in findings.source_texts:
-        return undisguise(documents[path].text if path in documents else findings.source_texts[path])
-    matches = (match for each in findings.documents for match in (*each.passages, *each.alternatives))
-    return undisguise("\n".join(dict.fromkeys(each.source_text for each in matches if each.source == path)))
+def _texts(findings: Findings) -> dict[str, str]:
+    """By path. Of a source that only repeats what others have, the findings may hold just the passages."""
+    whole = {**findings.source_texts, **{each.path: each.text for each in findings.documents}}
+    parts: dict[str, dict[str, None]] = defaultdict(dict)
+    for document in findings.documents:
+        for match in (*document.passages, *document.alternatives):
+            if match.source not in whole:
+                parts[match.source][match.source_text] = None
+    return whole | {path: "\n".join(each) for path, each in parts.items()}
 
 
 def _space(texts: Sequence[str]) -> WordSpace:
     """Centred, and with frequent words weighted down: or else all sentences of a long text score about 1."""
-    starts = [text[: max(1000, _TRAINING_CHARACTERS // len(texts))] for text in texts]
+    starts = [undisguise(text[: max(1000, _TRAINING_CHARACTERS // len(texts))]) for text in texts]
     space = train(lambda: starts, **_SPACE)
     weights = (_COMMON / (_COMMON + space.shares)).astype(np.float32)
     return replace(space, vectors=unit(space.vectors - space.vectors.mean(axis=0)), scales=weights)
@@ -106,6 +110,7 @@ def _space(texts: Sequence[str]) -> WordSpace:
 
 def _sentences(text: str, left_out: Iterable[Stretch], space: WordSpace) -> _Sentences:
     """Without those that are short, or mostly ignored or common text."""
+    text = undisguise(text)
     plain, found = normalise(text), words(text)
     listed = [plain.span(start, end) for start, end in sentence_spans(plain.text) if start < end]
     spans = np.array(listed, dtype=np.int64).reshape(-1, 2)

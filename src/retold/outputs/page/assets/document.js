@@ -52,7 +52,7 @@ function sourceEntry(doc, source) {
   if (filters.without.has(source)) return el("li", {}, sourceTick(source, doc), note("Left out"));
   const sums = tally(doc, filters, doc.passages.filter((passage) => passage.source === source && allowed(doc, passage, filters)));
   const link = linkOf(doc.file, source);
-  const gist = !link || link.original === null ? "Original undecided" : [fileName(link.original), report.closer];
+  const gist = !link || link.original === null ? "Undecided which is the original" : [fileName(link.original), report.closer];
   return el(
     "li",
     {},

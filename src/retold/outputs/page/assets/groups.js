@@ -31,11 +31,11 @@ function heldInGroup({ doc, sides }, group) {
 // each took a part, so that they overlap and none has it all.
 function origin(group) {
   const { members, pairs } = group;
+  if (members.length < 3) return null;
   const judged = pairs.slice(0, MOST_LINES).map(({ first, second }) => linkOf(first, second));
   if (2 * judged.filter((link) => link?.commonSource).length > judged.length) {
     return "They probably all drew on one outside text: their wording looks like separate versions of it, with none made from another.";
   }
-  if (members.length < 3) return null;
   const held = members.map((each) => heldInGroup(each, group));
   const hasAll = ({ file }) => {
     const others = held.filter((each) => each.file !== file);

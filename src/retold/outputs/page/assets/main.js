@@ -29,6 +29,7 @@ function navigation(doc, isEvidence) {
     doc && unread > 0 && el("span.aside", {}, `${counted(unread, "file")} not checked`),
     el("span.gap"),
     doc && !isEvidence && [neighbour(-1, "Previous document"), neighbour(1, "Next document"), el("a.button", { href: `#evidence-${doc.file + 1}` }, "Save or print evidence")],
+    !doc && app && button("Save", offerToSave),
     !doc && button("Print", () => printReport(false)),
     !doc && report.links.length > 0 && button("Print with all passages", () => printReport(true)),
   );

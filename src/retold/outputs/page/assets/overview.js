@@ -1,6 +1,6 @@
 // The whole check: whom to look at first, what was not read, the groups, and all the documents.
 
-const [MOST_FIRST, MOST_HOLDERS, MOST_UNREAD] = [5, 20, 5];
+const [MOST_FIRST, MOST_HOLDERS, MOST_UNREAD, MOST_TOGETHER] = [5, 20, 10, 3];
 const FIRST_SHARE = 0.1;
 
 const partlyRead = (doc) => doc.warnings.length > 0 && el("span.flag", { title: doc.warnings.join("\n") }, "read in part");
@@ -18,7 +18,7 @@ function mainMatch({ counting }) {
 }
 
 function why(state) {
-  const { doc, sums, counting, group } = state;
+  const { doc, sums, counting } = state;
   const credits = Object.keys(CREDIT_KINDS).filter((name) => filters.kinds.has(CREDIT_KINDS[name][0]) && creditWords(sums, name));
   const credit = credits.sort((a, b) => creditWords(sums, b) - creditWords(sums, a))[0];
   const original = counting[0] && linkOf(doc.file, counting[0].source)?.original;
@@ -26,19 +26,22 @@ function why(state) {
     counting[0] && [mainMatch(state), ". "],
     credit && `${credits.length > 1 ? "Most of the matched text" : "The matched text"} is ${report.credits[credit]}. `,
     Number.isInteger(original) && [fileName(original), `${report.closer}. `],
-    group && `In group ${group.number} with ${counted(group.members.length - 1, "other")}. `,
     doc.disguises.length > 0 && `Look-alike letters or invisible characters in ${counted(doc.disguises.length, "word")}.`,
   ];
 }
 
-// The largest shares that rest on more than a sentence or two. One member stands for each group.
+// The largest shares that rest on more than a sentence or two. A group has one entry.
 function lookFirst({ states }) {
   const isLarge = ({ doc, sums }) => sums.share >= Math.min(report.groupWords, doc.words / 2) && (sums.share >= FIRST_SHARE * doc.words || sums.share >= 5 * report.groupWords);
   const worth = states.filter((state) => state.sums.share && (isLarge(state) || state.group || state.doc.disguises.length)).sort(byShare);
   const leading = worth.filter((state) => !state.group || state.group.members[0] === state);
+  const named = ({ doc, sums }) => el("span.person", {}, fileLink(doc.file, "first"), el("strong", {}, ` ${percent(sums.share, doc.words)} `), partlyRead(doc));
   const entry = (state) => {
-    const share = el("strong", {}, ` ${percent(state.sums.share, state.doc.words)}`);
-    return el("li", {}, el("p", {}, fileLink(state.doc.file, "first"), share, partlyRead(state.doc)), el("p", {}, why(state)));
+    const members = state.group?.members ?? [state];
+    const more = members.length - MOST_TOGETHER;
+    const together = state.group && el("span.note", {}, `${more > 0 ? `and ${more} more, in ` : ""}group ${state.group.number}`);
+    const whose = state.group && ["In the text of ", fileName(state.doc.file), ", "];
+    return el("li", {}, el("p", {}, members.slice(0, MOST_TOGETHER).map(named), together), el("p", {}, whose, why(state)));
   };
   if (leading.length) return firstFew(el("ol.ranking"), leading, MOST_FIRST, "case", "first", entry);
   const some = states.some((state) => state.sums.share);
@@ -114,14 +117,14 @@ function sourceList({ states }) {
   const users = new Map([...filters.without].map((file) => [file, 0]));
   for (const { sides } of states) for (const file of sides.keys()) if (!isDocument(file)) users.set(file, (users.get(file) ?? 0) + 1);
   const entry = ([file, count]) =>
-    el("li", {}, sourceTick(file), el("p.note.actions", {}, count ? `Matches ${counted(count, "document")}` : "Left out", !isDocument(file) && sourceButton(file)));
+    el("li", {}, sourceTick(file), el("p.note.actions", {}, count ? `In ${counted(count, "document")}` : "Left out", !isDocument(file) && sourceButton(file)));
   return users.size ? firstFew(el("ul.sources"), [...users].sort((a, b) => a[0] - b[0]), MOST_SOURCES, "source", "sources", entry) : note("None matches.");
 }
 
-function savingCard() {
+function offerToSave() {
   const link = ([kind, text]) => el("li", {}, el("a", { href: `report.${kind}`, download: true }, text));
   const kinds = { html: "This report, as one file", csv: "All passages, for a spreadsheet", json: "All findings, for programs (JSON)" };
-  return foldingCard("Save", el("ul.saves", {}, Object.entries(kinds).map(link)), note("Each follows your decisions, and names everyone."));
+  ask("Save", [el("ul.saves", {}, Object.entries(kinds).map(link)), note("Each follows your decisions, and names everyone.")], "Close");
 }
 
 function overview() {
@@ -163,7 +166,7 @@ function overview() {
     "main.layout",
     {},
     el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? "Overview")), note(`${report.scope}.`), top, apart),
-    (matched || app) && el("aside", {}, matched && [controls.node, sourcesCard, decided.node], app && savingCard()),
+    matched && el("aside", {}, controls.node, sourcesCard, decided.node),
     el("div.body", {}, any && card("Look at these first", first), unread, any && peers && groupsCard, any && documents.node, report.common.length > 0 && commonCard()),
   );
   function key(name) {
@@ -173,6 +176,7 @@ function overview() {
   const everyAuthor = () => [...new Set(listedStates().filter((each) => each.sums.passages.length).map(({ doc }) => sameAuthor(doc)[0]))];
   const appendix = (everything) => [
     decisions.length > 0 && card("Dismissed", decisionList(decisions, "decisions")),
+    note(`Printed on ${day(Date.now())}.`),
     everything && everyAuthor().map((doc) => evidence(sameAuthor(doc), { files: [], notes: [] })),
   ];
   return { node, update, key, title: "Overview", appendix };

@@ -32,7 +32,7 @@ function direction(doc, source, why = (link) => (link.original === null ? folded
 }
 
 // One row of one side. `changes` holds the start and the end of each changed run, in turn.
-function cell(text, { rows, changes }, place, name) {
+function cell(text, { rows, changes }, place) {
   const [start, end] = [rows[place], rows[place + 1] ?? text.length];
   const inside = [];
   for (let at = lastAtMost(changes, start) & ~1; changes[at] < end; at += 2) {
@@ -43,7 +43,7 @@ function cell(text, { rows, changes }, place, name) {
     const piece = lines(text.slice(cuts[step], cut));
     return step % 2 ? el("mark.changed", {}, piece) : piece;
   });
-  return el("p.prose", { dir: "auto", "data-name": name }, pieces);
+  return el("p.prose", { dir: "auto" }, pieces);
 }
 
 // Other sources that have the same text are named only if `isNamed` accepts them.
@@ -67,15 +67,10 @@ const isWanted = (doc) => (file) => !filters.without.has(file) && !isDismissedFi
 function sideBySide(doc, { source, at, sides }, name) {
   const ours = doc.text.slice(...at.range);
   const theirs = sides.sourceText ?? report.documents[source].text.slice(...at.sourceRange);
-  const onPage = (page) => (page ? ` page ${page}` : "");
-  const heading = (title, page) => el("h3", {}, title, el("span.note", {}, onPage(page)));
-  const cells = (_, place) => [
-    cell(ours, sides.ours, place, label(doc.file) + onPage(at.page)),
-    cell(theirs, sides.theirs, place, label(source) + onPage(at.sourcePage)),
-  ];
+  const heading = (title, page) => el("h3", {}, title, page && el("span.note", {}, ` page ${page}`));
   return [
     el("div.sides.heads", {}, heading(fileName(doc.file), at.page), heading([badge(source, doc), name(source)], at.sourcePage)),
-    sides.ours.rows.map(cells).map((both) => el("div.sides.row", {}, both)),
+    sides.ours.rows.map((_, place) => el("div.sides.row", {}, cell(ours, sides.ours, place), cell(theirs, sides.theirs, place))),
   ];
 }
 
