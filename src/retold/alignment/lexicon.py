@@ -48,7 +48,7 @@ class Lexicon:
         """As `rates_of`, with a guess from its length for each word that is not known."""
         rates = self.rates_of(words)
         unknown = np.flatnonzero(rates == 0)
-        rates[unknown] = _RATE_BY_LENGTH.take(words.ends[unknown] - words.starts[unknown], mode="clip")
+        rates[unknown] = _RATE_BY_LENGTH.take(words.lengths[unknown], mode="clip")
         return rates
 
     def arrays(self) -> dict[str, Any]:

@@ -18,6 +18,9 @@ SLIGHT_GAP = 4
 """Words that a copier may change in a row, and that still count as reused."""
 
 
+_MOSTLY_FREE = 0.8
+
+
 class Candidate(NamedTuple):
     """Words `first` to `stop` of the document may come from characters `source_start` to `source_end` of a source."""
 
@@ -66,6 +69,8 @@ def remainders(candidate: Candidate, accepted: Iterable[Candidate]) -> list[Cand
     span = candidate.first, candidate.stop
     free = np.array(runs(held([candidate], *span) & ~held(inside, *span))) + candidate.first
     parts, beside = [], tuple((each.source_start, each.source_end) for each in inside)
+    if np.diff(free.reshape(-1, 2)).sum() > _MOSTLY_FREE * candidate.words:
+        return [candidate._replace(beside=beside)]  # a few short copies do not cut a shuffled passage to bits
     for first, stop in free.tolist():
         if stop - first > SLIGHT_GAP:
             start, end = _counterpart(candidate, first, stop, inside)

@@ -11,7 +11,7 @@ from retold.alignment.merging import Piece, blocks
 from retold.search.candidates import SLIGHT_GAP, Candidate, held
 from retold.text.spans import runs
 
-_WIDEST_GAP, _NEAR, _SLACK, _SHORTEST_BLOCK = 2500, 350, 100, 2500  # characters
+_WIDEST_GAP, _NEAR, _SLACK, _SHORTEST_BLOCK = 2500, 350, 100, 1200  # characters
 _LEAST_FILLED = 0.45
 
 

@@ -90,7 +90,7 @@ def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Cand
 def _needed(each: Candidate, holders: int) -> float:
     if each.is_copy or (each.beside and each.words <= _CLAUSE_WORDS):
         return _THRESHOLD
-    return _REWORDING_THRESHOLD if each.beside or holders < _SEVERAL else _SEVERAL_THRESHOLD
+    return _REWORDING_THRESHOLD if holders < _SEVERAL else _SEVERAL_THRESHOLD
 
 
 def _found(query: Query, each: Candidate) -> Found:
