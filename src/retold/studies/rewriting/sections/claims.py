@@ -110,7 +110,7 @@ def _without_length(study: Study, experiment: str) -> Iterator[Row]:
 def _lead(study: Study, text: str, one: str, other: str, points: int = 0) -> Row:
     """One experiment's lead over another on the simulated dataset must be more than so many points."""
     theirs = Number(_paper(_CROWD, one) - _paper(_CROWD, other), style="+.1%")
-    measure = f"The lead in accuracy, {_CROWD}, above {points}".replace("-", "−")
+    measure = f"The lead in accuracy, {_CROWD}, above {points} points".replace("-", "−")
     if not {f"{_CROWD}.{one}", f"{_CROWD}.{other}"} <= study.records.keys():
         return claim(text, measure, theirs)
     tasks = {study.experiments(_CROWD)[name].task for name in (one, other)}
