@@ -201,6 +201,16 @@ def test_markdown_about_tags_and_with_an_uncalled_note(tmp_path):
     assert LONG in text and text.endswith("Open with <style> and close with </style>.\n\nUncalled.")
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_markdown_front_matter_and_linked_pictures(tmp_path, end):
+    source = end.join(["---", "title: A", "---", "![](logo.png) Mud ![](page.png)"])
+    document = Document.read(saved(tmp_path / "a.md", source))
+    assert document.text == "Mud"
+    assert [each.partition(". ")[0] for each in document.warnings] == [
+        "A picture that may hold text was not read (after “Mud”)"
+    ]
+
+
 def test_tex(tmp_path):
     saved(tmp_path / "other.tex", "Elsewhere")
     source = r"""\documentclass{article}\usepackage[T1]{fontenc}\geometry{margin=1in}\newcommand{\place}{the quay}

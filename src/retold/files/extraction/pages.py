@@ -71,7 +71,8 @@ def running_text(pages: list[Page], paged: bool = True) -> str:
     parted = [_split_footnotes(page, size, number * _NOTES_A_PAGE) for number, page in enumerate(pages)]
     body = [(number, line) for number, (lines, _) in enumerate(parted) for line in _with_quotations(lines)]
     widths = sorted(line.width for _, line in body)
-    pieces, begun = [], 0
+    pieces: list[str] = []
+    begun = 0
     for (number, line), (_, following) in pairwise([*body, *body[-1:]]):
         # A word that is broken over two pages must stay in one piece to be closed up.
         broken = _LETTERS.match(line.text) if pieces and pieces[-2].endswith(("-", "‐", "\xad")) else None

@@ -179,7 +179,8 @@ def _styles(stream: bytes, table: bytes) -> dict[int, Format]:
         if not style:
             continue
         (kind,), (letters,) = unpack_from("<H", style, 2), unpack_from("<H", style, fixed)
-        rest, changes = style[fixed + 4 + 2 * letters :], {}
+        rest = style[fixed + 4 + 2 * letters :]
+        changes: Format = {}
         # A paragraph's style has two lists of properties, of which the first begins with its own number.
         for skipped in {1: (2, 0), 2: (0,)}.get(kind & 15, ()):
             size = int.from_bytes(rest[:2], "little")

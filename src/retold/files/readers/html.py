@@ -36,6 +36,7 @@ _NOTE_FURNITURE = re.compile(
 )
 _QUOTE_CLASS = re.compile(r"\bMso(Quote|IntenseQuote|BlockText)")
 _EMBEDDED = re.compile(r"data:[^,]*;base64,(.*)", re.DOTALL)
+_ORNAMENT = re.compile(r"logo|icon|badge|avatar|emoji|banner|\.svg\b", re.IGNORECASE)
 _MENU_WORDS = 20
 _LONGEST_NOTE = 3_000
 
@@ -132,8 +133,8 @@ class Page(Flow):
             element.verbatim |= name == "pre"
             if name == "blockquote" or _QUOTE_CLASS.search(kinds):
                 element.look = element.look.but({"quoted": True})
-            if (target := attributes.get("id")) and target in self._called and self._is_short():
-                element.story = self.notes[f"{self._part}#{target}"]
+            if (note := attributes.get("id")) and note in self._called and self._is_short():
+                element.story = self.notes[f"{self._part}#{note}"]
 
     def end(self, tag: str) -> None:
         if tag == "q":
@@ -160,6 +161,8 @@ class Page(Flow):
             content = b64decode(embedded[1] + "==") if embedded else self._files(source)
         except ValueError:
             content = None
+        if content is None and _ORNAMENT.search(source):
+            return
         pixels = [int(side) for name in ("width", "height") if (side := attributes.get(name, "")).isdecimal()]
         self.picture(content, pixels[0] * pixels[-1] / 96**2 if pixels else None)
 

@@ -8,13 +8,17 @@ from typing import Any
 from urllib.parse import unquote
 
 from retold.files.extraction.losses import Losses
+from retold.files.limits import Refusal
 from retold.files.readers import text
 from retold.files.readers.html import Files, Page
 from retold.files.readers.markdown import rendered
 
 
 def extract(path: Path, losses: Losses) -> str:
-    notebook = json.loads(text.extract(path, losses))
+    try:
+        notebook = json.loads(text.extract(path, losses))
+    except json.JSONDecodeError as error:
+        raise Refusal(f"corrupt: a notebook is JSON, and this is not ({error})") from error
     # Before its version 4, the format kept cells in worksheets.
     cells = [cell for sheet in notebook.get("worksheets") or [notebook] for cell in sheet["cells"]]
     page = Page(losses)

@@ -15,7 +15,7 @@ from retold.files.readers.html import SWALLOWING, shown_text
 
 # Settings in YAML, as against prose between two rules.
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\r?\n)*?(?:---|\.\.\.)[ \t]*(?:\r?\n|$)"
+    r"---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)"
 )
 
 
@@ -24,6 +24,7 @@ def extract(path: Path, losses: Losses) -> str:
 
 
 def rendered(source: str) -> str:
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
     settings = _FRONT_MATTER.match(source)
     if settings and len(settings[0].split()) < LONG_ASIDE:
         source = source[settings.end() :]

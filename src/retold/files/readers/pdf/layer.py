@@ -69,7 +69,9 @@ class Layer:
                 turn for turn, length in lengths.most_common() if turn == main or length > _STAMP_CHARACTERS
             ]
             self.boxes += [run.box for run in upright.runs if run.turn not in turns and run.turn is not None]
-            found = {turn: self._read(upright, turn) for turn in turns if not turn}
+            found: dict[int | None, list[Row]] = {
+                turn: self._read(upright, turn) for turn in turns if not turn
+            }
         for turn in turns:
             if turn:
                 sheet.page.set_rotation(turn)
