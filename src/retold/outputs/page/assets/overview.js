@@ -53,7 +53,7 @@ function unreadCard() {
   const rows = [
     ...report.notChecked.map(({ path, author, cause, role }) => [name(path, author), role === "source" ? "source not checked" : "not checked", cause]),
     ...report.documents.filter((doc) => doc.warnings.length).map((doc) => [fileLink(doc.file, "unread"), "read in part", doc.warnings.join(" ")]),
-    ...report.sourceWarnings.map(([path, warnings]) => [name(path), "source read in part", warnings.join(" ")]),
+    ...report.sourceWarnings.map(([path, warnings]) => [name(path), "source read in part", advice(warnings.join(" "))]),
   ];
   if (!rows.length) return null;
   const listing = table(["File", "Status", "Cause"], []);
@@ -166,7 +166,7 @@ function overview() {
     "main.layout",
     {},
     el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? "Overview")), note(`${report.scope}.`), top, apart),
-    matched && el("aside", {}, controls.node, sourcesCard, decided.node),
+    matched && el("aside", {}, controls.node, decided.node, sourcesCard),
     el("div.body", {}, any && card("Look at these first", first), unread, any && peers && groupsCard, any && documents.node, report.common.length > 0 && commonCard()),
   );
   function key(name) {

@@ -11,6 +11,11 @@ for (const doc of report.documents) {
   doc.passages = [...doc.listed, ...doc.alternatives];
 }
 
+// In the app, advice names the form's setting in place of the command's option.
+const advice = (text) => (app ? text.replaceAll("with --ocr", "with “Read scanned pages” ticked, under More settings") : text);
+for (const doc of report.documents) doc.warnings = doc.warnings.map(advice);
+for (const each of report.notChecked) each.cause = advice(each.cause);
+
 // Documents come first among the files, so a document's place is the same in both lists.
 const isDocument = (file) => file < report.documents.length;
 const fileById = new Map(report.files.map(({ id }, file) => [id, file]));
