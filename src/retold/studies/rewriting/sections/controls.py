@@ -60,8 +60,8 @@ def length(study: Study) -> Section:
         "Length can give the label away. The originals of Webis-CPC-11 were cut to set lengths and the rewrites were "
         "not, and many rewriters shorten. “Length only” has just F17 to F19, which between them also give the "
         "lengths of sentences and words. “Length-matched” takes that shortcut away. If the matching works, the "
-        "number of characters alone then scores about 50%. The matched pairs are fewer, and lack the rewrites that "
-        "changed the length most."
+        "number of characters alone then scores about 50%, or less on pairs, where a tie is an error. The matched "
+        "pairs are fewer, and lack the rewrites that changed the length most."
     )
     return Section("How much of it is length?", [intro, Table("length", rows)] if rows else [])
 

@@ -71,9 +71,10 @@ def modern(study: Study) -> Section:
                 "applied here to each kind of rewrite. The kinds differ in their originals too, and the n-gram "
                 "models are still those of Table 2.",
                 Table(record, about, prose=True),
-                "“Trained on this kind” asks whether the features can tell such rewrites at all. “Trained on "
-                "simulated” asks whether what they learn from crowd workers carries over: below 50%, the model "
-                "takes the original for the rewrite.",
+                "“Trained on this kind” asks whether the features can tell such rewrites at all. “Length only” has "
+                "F17 to F19, which also give the lengths of words and sentences. “Trained on simulated” asks "
+                "whether what they learn from crowd workers carries over: below 50%, the model takes the original "
+                "for the rewrite.",
                 _accuracies(study, record, kinds),
                 *_plots(study, record, kinds),
                 _effects(study, record, kinds),

@@ -45,7 +45,7 @@ def section(study: Study) -> Section:
         f"Seven features make such a prediction, and the result is called mixed unless one side leads by {_MARGIN} "
         "of them. Variety (F4, F5) also rises when a text merely gets shorter."
     )
-    rows: list[dict[str, Cell]] = [{"Feature": describe(key)} for key in SIGNS] + [{"Feature": "Overall"}]
+    rows: list[dict[str, Cell]] = [{"Feature": name} for name in (*map(describe, SIGNS), "Overall")]
     plots = []
     for dataset in study.datasets:
         found = effects(study, f"{dataset}.statistics")
