@@ -59,7 +59,7 @@ def test_dvc_runs_the_real_stages_briefly_and_ends_on_the_headlines(finished):
 def test_snakemakes_own_report_holds_the_results(rerun, tmp_path):
     rerun.run("snakemake", "results", "--report", tmp_path / "report.zip")
     held = {Path(name).name for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
-    assert {"metrics.json", "table2.csv", "accuracy.svg"} <= held
+    assert {"metrics.json", "table2.csv", "accuracy.artificial.svg"} <= held
 
 
 def test_a_second_run_does_nothing_and_logs_nothing(rerun):
@@ -105,10 +105,10 @@ def test_changed_code_reruns_what_depends_on_it(rerun, file, rules):
 
 def test_a_clone_that_pulls_recomputes_nothing(rerun, tmp_path):
     rerun.run("dvc", "remote", "add", "--default", "store", tmp_path / "remote")
-    rerun.run("dvc", "push")
+    rerun.run("dvc", "push", "dvc.yaml")
     rerun.commit()
     clone = rerun.clone(tmp_path / "clone")
-    clone.run("dvc", "pull")
+    clone.run("dvc", "pull", "dvc.yaml")
     assert clone.planned() == set()
     assert rules_in(clone.run("dvc", "repro")) <= {"track"}
     assert not clone.changed_files()
