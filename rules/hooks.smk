@@ -1,5 +1,7 @@
 # What happens around the jobs: before Snakemake plans them, when they start, and when they have ended.
 
+from contextlib import suppress
+
 from snakemake.settings.enums import Quietness
 
 from retold.studies.workflow import notes
@@ -9,7 +11,8 @@ from retold.studies.workflow.stages import make_folders
 
 if workflow.is_main_process:
     make_folders(Path(workflow.basedir), STUDY_FOLDER)
-    notes.restore(STUDY_FOLDER)
+    with suppress(Timeout), LOCK.acquire(blocking=False):  # the notes of a run that is alive are left to it
+        notes.restore(STUDY_FOLDER)
     if set(workflow.output_settings.quiet or ()) == {Quietness.RULES} and not workflow.output_settings.dryrun:
         show_briefly()
 

@@ -28,6 +28,7 @@ def save(study: Path) -> None:
         if not output.is_absolute() and top != "logs" and (study / output).exists() and (note := _read(path)):
             by_folder[study / "data" / (output.parts[1] if top == "data" else "notes")][name] = note
     for folder, notes in by_folder.items():
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / _NAME).write_text(json.dumps(notes, sort_keys=True), "utf-8")
 
 
@@ -38,8 +39,13 @@ def discard(study: Path) -> None:
 
 
 def restore(study: Path) -> None:
-    """Before Snakemake plans, in case DVC has brought other data since the last run."""
-    for copies in study.glob(f"data/*/{_NAME}"):
+    """Before Snakemake plans, in case DVC has brought other data since the last run.
+
+    After a killed run there are no copies. They are made again here, as a run that finds nothing to do saves none.
+    """
+    if not (found := list(study.glob(f"data/*/{_NAME}"))):
+        save(study)
+    for copies in found:
         for number, (name, note) in enumerate(_load(copies).items()):
             if _read(path := study / _METADATA / name) != note:
                 path.parent.mkdir(parents=True, exist_ok=True)
