@@ -68,6 +68,7 @@ stages:
     # DVC cannot see what MLflow's store lacks.
     always_changed: true
 
-# So that `dvc metrics show` and `diff` cover the committed study in a clone that has not run it.
+# So that `dvc metrics show` and `diff` cover the committed figures in a clone that has not computed them.
 metrics:
+  - results/shipped.json
   - results/standard/metrics.json
