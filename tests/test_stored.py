@@ -57,3 +57,11 @@ def test_a_record_of_format_1():
         [98, 101, 96, 105],
         2012,
     )
+
+
+def test_a_search_model_of_format_1(tmp_path):
+    folder = write(tmp_path, essay=TEXT, book=prose(100))
+    (document,) = retold.check(
+        folder / "essay.txt", sources=folder / "book.txt", model=STORED / "search-1.npz"
+    ).documents
+    assert [each.start for each in document.passages] == [pytest.approx(2484, abs=40)]
