@@ -38,7 +38,11 @@ def copy_spotter(text: str, source: str) -> list[Ends]:
 
 def sample(sources: Path, suspicious: Path) -> Iterator[tuple[Case, list[str]]]:
     paths, used = (
-        [path for path in sorted(suspicious.glob("*.xml")) if not is_development(path.name, True, LAST_DEVELOPMENT)],
+        [
+            path
+            for path in sorted(suspicious.glob("*.xml"))
+            if not is_development(path.name, True, LAST_DEVELOPMENT)
+        ],
         set(),
     )
     for path in random.Random(0).sample(paths, len(paths)):

@@ -64,7 +64,7 @@ def _document(
         return document
     found = words(undisguise(document.text))
     countable = _matched(found, wanted)
-    lost, spare = countable & ~_matched(found, passages), []
+    lost, spare = countable & ~_matched(found, passages), list[Match]()
     for each in others:
         held = _matched(found, [each])
         (passages if (held & lost).any() else spare).append(each)

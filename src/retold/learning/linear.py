@@ -1,6 +1,5 @@
 """Logistic regression and Gaussian distances, on few enough columns to solve directly."""
 
-from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +10,6 @@ Numbers = NDArray[np.float64]
 Real = TypeVar("Real", bound=float | NDArray[np.floating[Any]])
 
 _NEWTON_STEPS, _TOLERANCE = 20, 1e-4
-_SHRINKAGE = 0.1
-# Measures are of the order of 0.1 to 1, and some never vary in a small set.
-_LEAST_DEVIATION = 0.01
 
 
 @register_jitable
@@ -62,30 +58,9 @@ def fit_logistic(
     return found
 
 
-def fit_signed(rows: Numbers, signs: Sequence[int], fit: Callable[[Numbers], Numbers]) -> Numbers:
-    """Coefficients from `fit` that have the given signs, where 0 allows either.
-
-    The column that goes most against its sign is dropped, and the rest refitted, until none does.
-    """
-    kept, found = np.ones(len(signs), bool), np.zeros(len(signs))
-    while kept.any():
-        found[kept] = fit(rows[:, kept])
-        against = found * signs * rows.std(axis=0)
-        if against.min() >= 0:
-            break
-        kept[against.argmin()], found[against.argmin()] = False, 0
-    return found
-
-
-def fit_whitening(rows: Numbers) -> Numbers:
-    """A matrix that takes a row, with a 1 appended, to coordinates in which these rows are a unit Gaussian."""
-    centre, deviation = rows.mean(axis=0), 1.1 * rows.std(axis=0) + _LEAST_DEVIATION
-    standard = (rows - centre) / deviation
-    covariance = (1 - _SHRINKAGE) * standard.T @ standard / len(rows) + _SHRINKAGE * np.eye(len(centre))
-    matrix = np.linalg.cholesky(np.linalg.inv(covariance)) / deviation[:, None]
-    return np.vstack([matrix, -centre @ matrix])
-
-
 def log_mahalanobis(rows: Numbers, whitening: Numbers) -> Numbers:
-    """How unusual each row is under each matrix from `fit_whitening`: its log mean square once whitened."""
+    """How unusual each row is: its log mean square in coordinates where the usual rows are a unit Gaussian.
+
+    Each matrix of `whitening` takes a row, with a 1 appended, to such coordinates.
+    """
     return np.log(np.square(rows @ whitening[:, :-1] + whitening[:, -1:]).mean(axis=-1) + 1e-3)

@@ -44,12 +44,12 @@ class Comparison(NamedTuple):
 def compare(query: Query, first: int, stop: int, excerpt: Excerpt, used: Iterable[Span] = ()) -> Comparison:
     """Words of the source that lie in the `used` characters match nothing."""
     size, span = stop - first, slice(first, stop)
-    theirs = excerpt.reading.words.stems[excerpt.first : excerpt.stop].copy()
+    available = excerpt.reading.words.stems[excerpt.first : excerpt.stop].copy()
     for start, end in used:
         one, other = excerpt.reading.word_range(start - excerpt.offset, end - excerpt.offset)
-        theirs[max(0, one - excerpt.first) : max(0, other - excerpt.first)] = 1
-    ours = np.where(query.left_out[span], np.uint64(0), query.reading.words.stems[span])
-    stems = np.unique(np.concatenate([ours, theirs]), return_inverse=True)[1]
+        available[max(0, one - excerpt.first) : max(0, other - excerpt.first)] = 1
+    wanted = np.where(query.left_out[span], np.uint64(0), query.reading.words.stems[span])
+    stems = np.unique(np.concatenate([wanted, available]), return_inverse=True)[1]
     ours, theirs = stems[:size], stems[size:]
     counts = np.bincount(theirs, minlength=len(stems))
     uses, general_rate = counts[ours], query.general_rates[span]
@@ -73,15 +73,15 @@ def compare(query: Query, first: int, stop: int, excerpt: Excerpt, used: Iterabl
         found * general,
         found * topical,
         bag_evidence(found, rate, len(theirs)),
-        found * general / (1 + rivals),
-        (uses > 2) * general,
-        near,
+        found * general / (1 + rivals),  # no other source has the word
+        (uses > 2) * general,  # it is one of the excerpt's own subjects
+        near,  # other matches surround it on both sides
         near * topical,
         _in_step(partners, support) * general,
         runs > 1,
         runs >= _LONGEST_RUN,
         (runs > 1) * topical / (1 + phrase_rivals),
-        phrase_rivals / (phrase_rivals + 2),
+        phrase_rivals / (phrase_rivals + 2),  # many sources have the phrase
         query.prose[span],
     ]
     return Comparison(np.array(tracks, np.float32).T.copy(), partners, support, holders)

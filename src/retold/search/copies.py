@@ -37,7 +37,7 @@ def find_copies(query: Query, _: list[Candidate]) -> Iterator[Candidate]:
     weights[hits.kind == BROKEN_PHRASE] /= 2
     diagonals = hits.offset - found.starts[hits.word] + len(query.reading.text)
     leads = find_leads(hits.source, hits.word, hits.offset, diagonals, weights, _DIAGONALS)
-    strong = np.count_nonzero(leads.weights >= _STRONG)
+    strong = int(np.count_nonzero(leads.weights >= _STRONG))
     weak = _FEWEST_WEAK_LEADS + len(found) // _WORDS_PER_WEAK_LEAD
     sources_here, known = np.zeros(len(found), np.int32), defaultdict[int, set[int]](set)
     for lead in map(leads.lead, range(min(strong + weak, len(leads.weights)))):
@@ -58,15 +58,16 @@ def _follow(lead: Lead, query: Query) -> Iterator[Candidate]:
     theirs = excerpt.reading.words.hashes[excerpt.first : excerpt.stop]
     their_seeds = shingles(theirs, _SEED)
     order = their_seeds.argsort(kind="stable")
-    ranges = [their_seeds[order].searchsorted(shingles(ours, _SEED), side) for side in ("left", "right")]
+    their_seeds, our_seeds = their_seeds[order], shingles(ours, _SEED)
+    lows, highs = their_seeds.searchsorted(our_seeds), their_seeds.searchsorted(our_seeds, "right")
     runs = np.empty((len(ours) // _SEED + 1, 5), np.int64)
-    for first, stop, start, end, matched in runs[: _tile(ours, theirs, order, *ranges, runs)].tolist():
+    for first, stop, start, end, matched in runs[: _tile(ours, theirs, order, lows, highs, runs)].tolist():
         cues, first, stop = excerpt.reading.cues, first + floor, stop + floor
         first, start = _to_sentence_end(query, cues, first, start + excerpt.first, -1)
         stop, end = _to_sentence_end(query, cues, stop, end + excerpt.first, 1)
         if end <= start or stop - first < min(query.min_words, _FEWEST_WORDS):
             continue
-        share, prose = min(1, matched / (stop - first)), np.count_nonzero(query.prose[first:stop])
+        share, prose = min(1, matched / (stop - first)), int(query.prose[first:stop].sum())
         if prose < min(_LEAST_PROSE * (stop - first), _CERTAIN_WORDS):
             certain = is_data(query.reading.text[slice(*query.reading.characters(first, stop))], share)
             wanted = certain

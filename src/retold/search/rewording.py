@@ -26,8 +26,8 @@ _ENOUGH_SOURCES = 8
 _MARGIN_WORDS, _MARGIN = 110, 800
 
 _WINDOWS = (3, 10, 35)
-_SPANS = 2 * len(_WINDOWS) + 5
-FEATURES = _SPANS * TRACKS + 2 + 5
+_SPANS = 2 * len(_WINDOWS) + 5  # also three sentences, and all that comes before and after
+FEATURES = _SPANS * TRACKS + 2 + 5  # with the place in the sentence, and five figures for the lead
 
 # A word is taken from this probability up, if it makes up for the cost of beginning or ending a passage there.
 _THRESHOLD, _BREAK_COST, _INNER_COST = 0.45, 0.6, 2.5
@@ -74,9 +74,8 @@ def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
             copied[each.source].update(range(each.first, each.stop) if each.is_copy else ())
         counted, span = len(found), range(lead.first, lead.last + 1)
         new = len(span) - len(copied[lead.source].intersection(span))
-        if new <= SLIGHT_GAP or 2 * np.count_nonzero(
-            sources_here[lead.first : span.stop] >= _ENOUGH_SOURCES
-        ) > len(span):
+        crowded = np.count_nonzero(sources_here[span.start : span.stop] >= _ENOUGH_SOURCES)
+        if new <= SLIGHT_GAP or crowded > len(span) / 2:
             continue
         rivals = leads.rival_weight(lead.source, lead.first, lead.last + 1, 0)
         is_weak = lead.weight < max(_STRONG, _AHEAD * rivals)
@@ -108,9 +107,8 @@ class Rewordings:
             return
         gains = np.where(query.left_out[span], -np.inf, likely - _THRESHOLD)
         taken = np.empty(len(gains), np.bool_)
-        _decode(
-            gains, np.where(query.breaks[window.first : window.stop + 1], _BREAK_COST, _INNER_COST), taken
-        )
+        costs = np.where(query.breaks[window.first : window.stop + 1], _BREAK_COST, _INNER_COST)
+        _decode(gains, costs, taken)
         for first, stop in runs(taken):
             if query.prose[span][first:stop].mean() >= _LEAST_PROSE and (
                 there := _source_side(query, window, first, stop)

@@ -142,12 +142,12 @@ class Trials:
 
     def _check(self, documents: Sequence[str], sources: Sequence[str] | None = None) -> Findings:
         with TemporaryDirectory(dir=self.scratch) as name:
-            folders = [
-                texts
-                and put(Path(name, role), {f"{number:05}.txt": text for number, text in enumerate(texts)})
-                for role, texts in (("documents", documents), ("sources", sources))
-            ]
-            return check(folders[0], sources=folders[1], model=self.model)
+
+            def saved(role: str, texts: Sequence[str]) -> Path:
+                return put(Path(name, role), {f"{number:05}.txt": text for number, text in enumerate(texts)})
+
+            searched = None if sources is None else saved("sources", sources)
+            return check(saved("documents", documents), sources=searched, model=self.model)
 
 
 def _counted(document: Checked) -> Iterator[tuple[int, slice]]:

@@ -48,23 +48,33 @@ def _classes(study: Study, corpus: str) -> list[str | Table]:
         )
 
     honest: list[dict[str, Cell]] = [
-        {"Checked": label, "Essays": int(metrics[f"{name}.essays"]), "Pairs": int(metrics[f"{name}.pairs"])}
-        | {heading: share(f"{name}.{key}") for key, heading in _HONEST.items()}
+        {
+            "Checked": label,
+            "Essays": int(metrics[f"{name}.essays"]),
+            "Pairs": int(metrics[f"{name}.pairs"]),
+            **{heading: share(f"{name}.{key}") for key, heading in _HONEST.items()},
+        }
         for name, label in {
             "honest": "A prompt's essays at once",
             "honest_in_threes": "Three at a time",
         }.items()
     ]
     found: list[dict[str, Cell]] = [
-        {"Planted": _SENTENCES.get(kind, kind), "Cases": int(metrics[f"{task}.by_kind.{kind}.cases"])}
-        | {"Found": share(f"{task}.by_kind.{kind}.found")}
+        {
+            "Planted": _SENTENCES.get(kind, kind),
+            "Cases": int(metrics[f"{task}.by_kind.{kind}.cases"]),
+            "Found": share(f"{task}.by_kind.{kind}.found"),
+        }
         for task in ("sentences", "rewrites")
         for kind in parts(f"{task}.by_kind.")
     ]
     languages: list[dict[str, Cell]] = [
-        {"Language": name, "Stories": int(metrics[f"languages.{name}.stories"])}
-        | {"Share over 10%": int(metrics[f"languages.{name}.over_10"])}
-        | {"Sentences found": share(key) if (key := f"languages.{name}.found") in metrics else ""}
+        {
+            "Language": name,
+            "Stories": int(metrics[f"languages.{name}.stories"]),
+            "Share over 10%": int(metrics[f"languages.{name}.over_10"]),
+            "Sentences found": share(key) if (key := f"languages.{name}.found") in metrics else "",
+        }
         for name in parts("languages.")
     ]
     intro = (
