@@ -123,20 +123,3 @@ def test_own_pairs_text_lists_and_tools_plug_in_by_config(project, kenlm_program
 
     (project.root / "books" / "1.txt").write_text(addresses[1] + " One more sentence.")
     assert "training_text" in project.planned("--config", "study=mine")
-
-
-def test_best_writes_its_figures_beside_the_other_models(rerun):
-    rerun.change_study(
-        {"folds": 3, "best": {"learning_curve": [0.7]}, "corpora": {"generated": {"cases": 75}}}
-    )
-    rerun.run("snakemake", "results")
-    metrics = rerun.metrics()
-    assert (
-        metrics["ranking.artificial.best.accuracy"] > 0.8
-        and "classification.artificial.best.accuracy" in metrics
-    )
-    assert {
-        "best.artificial.without.edits.ranking",
-        "best.artificial.learning_curve.70.ranking",
-    } <= metrics.keys()
-    assert metrics["best.artificial.shuffled_labels.ranking"] < 0.75

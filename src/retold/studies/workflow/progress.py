@@ -26,6 +26,8 @@ class _Progress(logging.Handler):
                 )
             case LogEvent.JOB_ERROR:
                 print(f"{job['rule_name']} failed. Its log is", *job["log"], file=sys.stderr)
+            case _ if "CalledProcessError" in record.getMessage():
+                pass  # it repeats the failed job's command, which can be pages long
             case _ if record.levelno >= logging.WARNING or record.msg == NOTHING_TO_BE_DONE_MSG:
                 print(record.getMessage(), file=sys.stderr)
 
