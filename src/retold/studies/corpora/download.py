@@ -40,8 +40,8 @@ def download(url: str, path: Path, checksum: str) -> None:
         try:
             _append_the_rest(url, partial)
         except (requests.RequestException, *_CUT_OFF) as error:
-            refused = isinstance(error, requests.HTTPError) and error.response is not None
-            cause = f"HTTP {error.response.status_code}" if refused else type(error).__name__
+            response = getattr(error, "response", None)
+            cause = type(error).__name__ if response is None else f"HTTP {response.status_code}"
             raise RetoldError(
                 f"{url}: could not download ({cause}). "
                 "Try again, or put the file in a folder and name that in RETOLD_MIRROR."
