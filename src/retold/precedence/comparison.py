@@ -132,7 +132,7 @@ class Scored(NamedTuple):
         )
 
     def take(self, rows: NDArray[np.intp | np.bool_]) -> "Scored":
-        return self._make(each[rows] for each in self)
+        return Scored(*(each[rows] for each in self))
 
     @property
     def changes(self) -> Numbers:

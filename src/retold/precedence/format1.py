@@ -138,7 +138,8 @@ class OldModel(Model):
 def from_arrays(header: Mapping[str, Any], arrays: Mapping[str, Any]) -> OldModel:
     """Raises a `ValueError` or a `KeyError` if they are damaged."""
     kinds, size = [str(kind) for kind in header["kinds"]], len(_MEASURES)
-    lexicons, weights = (part._make(arrays[name] for name in part._fields) for part in (Lexicons, Weights))
+    lexicons = Lexicons._make(arrays[name] for name in Lexicons._fields)
+    weights = Weights._make(arrays[name] for name in Weights._fields)
     whitenings = [(columns + 1, columns) for columns in (size, size + 1, 2 * size + 1)]
     of_kinds = [(SLOTS,), (SLOTS,), (), (size + 1,), *whitenings, (2, _INPUTS)]
     shapes = [*((len(kinds), *shape) for shape in of_kinds), (len(_GENERAL),), (), (), (FITS,)]

@@ -125,9 +125,8 @@ class Trainer:
             background = [each for each in whole if each.kinds[0] not in self._kinds][:_BACKGROUND_TEXTS]
             wording, familiarity = np.zeros((len(self._examples), 3)), np.zeros(len(self._examples))
             for fold, (rows, words) in self._folds.items():
-                lexicon = _lexicon(
-                    *([each for each in part if each.fold != fold] for part in (own, background)), random
-                )
+                taught, unaided = ([each for each in part if each.fold != fold] for part in (own, background))
+                lexicon = _lexicon(taught, unaided, random)
                 wording[rows], familiarity[rows] = (each[..., 0] for each in words.scored(lexicon))
             self._families[names] = _Family(_lexicon(own, background, random), wording, familiarity)
         return self._families[names]
