@@ -301,7 +301,7 @@ def test_the_core_install_is_enough():
 import sys
 sys.modules.update(dict.fromkeys("jinja2 matplotlib pandas spacy sklearn filelock".split()))
 from retold.cli import main
-assert main({AGAINST}) == 0 and "retold.neighbours.nearest" not in sys.modules
+assert main({AGAINST}) == 0 and "retold.neighbours.word_space" not in sys.modules
 assert main({[*AGAINST, *EVERY_OUTPUT]}) == 0
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

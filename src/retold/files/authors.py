@@ -68,7 +68,7 @@ def authors_by_folder(paths: Sequence[str], given: Sequence[Path]) -> dict[str, 
         root = next((each for each in (file, *file.parents) if each in roots), file.parent)
         root = file.parent if root == file else root
         below[root][path] = file.relative_to(root).parts[:-1]
-    authors = {}
+    authors: dict[str, str] = {}
     for root, folders in below.items():
         depth = 0  # an archive often wraps everything in one more folder
         while len({each[: depth + 1] for each in folders.values()}) == 1 and any(

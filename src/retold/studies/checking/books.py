@@ -8,7 +8,16 @@ from pathlib import Path
 
 from retold.pan.cases import Case
 from retold.scanning.planting import excerpt
-from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled, Piece, planted, shuffled
+from retold.studies.checking.labelled import (
+    UNKNOWN,
+    Batch,
+    Labelled,
+    Piece,
+    planted,
+    sentences,
+    shuffled,
+    with_words_changed,
+)
 from retold.studies.corpora.pan_pc import is_development
 from retold.studies.corpora.store import read_cases, read_documents
 
@@ -47,7 +56,8 @@ class Books:
     def exercises(self, characters: int, count: int, seed: int) -> Iterator[Batch]:
         """`count` pairs of neighbouring passages of a book, which share its names but no text; and one large check.
 
-        That has the opening `characters` of each document, and some passages shuffled from end to end.
+        That has the opening `characters` of each document, and `count` short texts with sentences of the
+        sources in them, or a passage shuffled from end to end.
         """
         rng, in_source, documents = random.Random(seed), defaultdict(list), []
         long = [name for name, text in self.sources.items() if len(text) > 4 * _LONGEST]
@@ -66,10 +76,25 @@ class Books:
                     in_source[case.source.document].append(Piece(case.source.start, case.source.end, origin))
             documents.append(Labelled(text[:characters], pieces))
         hosts = [text for name, text in self.documents.items() if not self.cases[name]]
-        for name in rng.choices(long, k=count // 4) if long and hosts else ():
-            start = rng.randrange(len(self.sources[name]) - _LONGEST)
-            piece = Piece(start, start + rng.choice((300, 600, *_SIZES, _LONGEST)), f"{name} {start}")
-            in_source[name].append(piece)
-            passage = shuffled(self.sources[name][piece.start : piece.end], rng)
-            documents.append(planted(excerpt(rng.choice(hosts), 500, rng), [(passage, piece.origin)], rng))
+        for number in range(count if long and hosts else 0):
+            host, passages = excerpt(rng.choice(hosts), 300, rng), []
+            for name in rng.choices(long, k=3 if number % 4 else 1):
+                piece, text = self._sentence(name, host, rng) if number % 4 else self._shuffled(name, rng)
+                in_source[name].append(piece)
+                passages.append((text, piece.origin))
+            documents.append(planted(host, passages, rng))
         yield Batch(documents, [Labelled(text, in_source[name]) for name, text in self.sources.items()])
+
+    def _shuffled(self, name: str, rng: random.Random) -> tuple[Piece, str]:
+        start = rng.randrange(len(self.sources[name]) - _LONGEST)
+        piece = Piece(start, start + rng.choice((300, 600, *_SIZES, _LONGEST)), f"{name} {start}")
+        return piece, shuffled(self.sources[name][piece.start : piece.end], rng)
+
+    def _sentence(self, name: str, host: str, rng: random.Random) -> tuple[Piece, str]:
+        """One of a source's sentences, with up to two words changed to the host's."""
+        start = rng.randrange(len(self.sources[name]) - _LONGEST)
+        piece = Piece(start, start + _LONGEST, f"{name} {start}")
+        found = sentences(self.sources[name][piece.start : piece.end], 12, rng.choice((15, 15, 25)))[1:-1]
+        return piece, with_words_changed(
+            rng.choice(found or [""]), rng.choice((0, 1, 2, 2)), host.split(), rng
+        )

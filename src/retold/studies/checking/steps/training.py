@@ -15,7 +15,7 @@ from retold.studies.checking.training import train
 from retold.studies.evaluation.record import Record
 from retold.studies.scratch import scratch_for
 
-_PARAPHRASES, _BOOK_CHARACTERS, _BOOK_PASSAGES = 300, 50_000, 800
+_PARAPHRASES, _BOOK_CHARACTERS, _BOOK_PASSAGES = 300, 40_000, 800
 
 
 def run(
