@@ -26,7 +26,9 @@ if "check" in config:
             runtime=20,
         params:
             step=step(
-                "checking.training", last_development=config["check"]["last_development"], seed=config["seed"]
+                "checking.training",
+                last_development=config["check"]["last_development"],
+                seed=config["seed"],
             ),
             files=files,
         shell:

@@ -240,3 +240,22 @@ def reported_config():
     """The config without what is particular to a machine, or to corpora that the study does not use."""
     corpora = {name: config["corpora"][name] for name in used_corpora(config)}
     return {key: value for key, value in config.items() if key != "tools"} | {"corpora": corpora}
+
+
+def segments_and_features(dataset):
+    return [f"data/datasets/{dataset}.parquet", f"data/features/{dataset}.clean.parquet"]
+
+
+def aligner_background(wildcards):
+    """What Retold's own aligner learns from, but for the set itself."""
+    if "detector" not in ALIGNERS[wildcards.aligner].plan:
+        return []
+    folded = [ALIGNER_SETS[name] for name in ALIGNER_CORPORA["out_of_fold"] if name in ALIGNER_SETS]
+    names = ALIGNER_CORPORA["training"] + folded * (wildcards.pairs in ALIGNER_CORPORA["test"])
+    return [corpus_file(name) for name in names]
+
+
+def aligner_settings(wildcards):
+    folds = None if wildcards.pairs in ALIGNER_CORPORA["test"] else config["alignment"]["folds"]
+    settings = own_detector(ALIGNERS[wildcards.aligner].plan, wildcards.pairs)
+    return settings | {"name": ALIGNER_SETS[wildcards.pairs], "folds": folds}

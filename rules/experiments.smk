@@ -126,19 +126,6 @@ if ALIGNERS := aligners(config):
         if pairs in config["alignment"]["detectors"][variant.entry].get("datasets", [pairs])
     ]
 
-    def aligner_background(wildcards):
-        """What Retold's own aligner learns from, but for the set itself."""
-        if "detector" not in ALIGNERS[wildcards.aligner].plan:
-            return []
-        folded = [ALIGNER_SETS[name] for name in ALIGNER_CORPORA["out_of_fold"] if name in ALIGNER_SETS]
-        names = ALIGNER_CORPORA["training"] + folded * (wildcards.pairs in ALIGNER_CORPORA["test"])
-        return [corpus_file(name) for name in names]
-
-    def aligner_settings(wildcards):
-        folds = None if wildcards.pairs in ALIGNER_CORPORA["test"] else config["alignment"]["folds"]
-        settings = own_detector(ALIGNERS[wildcards.aligner].plan, wildcards.pairs)
-        return settings | {"name": ALIGNER_SETS[wildcards.pairs], "folds": folds}
-
     rule own_aligner:
         input:
             corpus=lambda w: corpus_file(ALIGNER_SETS[w.pairs]),

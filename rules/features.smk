@@ -61,10 +61,6 @@ rule statistics:
         STEP
 
 
-def segments_and_features(dataset):
-    return [f"data/datasets/{dataset}.parquet", f"data/features/{dataset}.clean.parquet"]
-
-
 TASK_RECORDS += [
     f"{name}.kinds"
     for name in DATASETS

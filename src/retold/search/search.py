@@ -88,7 +88,7 @@ def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Cand
 
 
 def _needed(each: Candidate, holders: int) -> float:
-    if each.is_copy or (each.beside and each.words <= _CLAUSE_WORDS):
+    if each.is_copy or (len(each.beside) > 1 and each.words <= _CLAUSE_WORDS):
         return _THRESHOLD
     return _REWORDING_THRESHOLD if holders < _SEVERAL else _SEVERAL_THRESHOLD
 

@@ -27,7 +27,7 @@ def test_originals_cut_to_set_lengths_no_longer_stand_out():
 
     def shortcuts(table):
         length = table["text"].str.len().to_numpy()
-        uncut = ~((250 <= length) & (length < 300) | (600 <= length) & (length < 650))
+        uncut = ~((length >= 250) & (length < 300) | (length >= 600) & (length < 650))
         return uncut[1::2].mean() - uncut[0::2].mean(), np.sign(length[0::2] - length[1::2]).mean()
 
     assert min(shortcuts(whole)) > 0.15
