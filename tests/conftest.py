@@ -9,7 +9,7 @@ from project import Project
 from support import conllu
 
 from retold.studies import tools
-from retold.text.annotators import load_annotator
+from retold.studies.annotation.annotators import load_annotator
 
 # One thread, as boosting on a few rows only loses by more.
 os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", OMP_NUM_THREADS="1")

@@ -6,7 +6,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from retold.text.annotation import Token
+from retold.studies.annotation.table import Token
 
 
 @contextmanager

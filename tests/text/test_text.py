@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from retold.errors import RetoldError
 from retold.files.plain import read_text
+from retold.studies.annotation.spacing import detokenise
 from retold.text.normalise import fold, normalise
 from retold.text.sentences import MAX_SENTENCE_CHARACTERS, sentences
-from retold.text.spacing import detokenise
 from retold.text.words import shingles, words
 
 PROSE = '"The well-known café isn\'t fine," said Mr. Lee - twice. Nobody (not one) agreed... Why? I left.'

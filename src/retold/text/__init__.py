@@ -1,1 +1,1 @@
-"""Normalising with offsets kept; words, punctuation, spans and sentences; the parts of a document; tagging."""
+"""Normalising with offsets kept; words, punctuation, spans and sentences; the parts of a document."""

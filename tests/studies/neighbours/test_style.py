@@ -1,7 +1,7 @@
 import pytest
 
+from retold.studies.annotation.table import annotate, annotation_table
 from retold.studies.neighbours.style import STYLE_FEATURES, styles
-from retold.text.annotation import annotate, annotation_table
 
 # For each feature, sentences that have it and near misses that do not.
 CASES = {

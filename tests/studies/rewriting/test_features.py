@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from retold.errors import RetoldError
+from retold.studies.annotation.table import Token, annotate, annotation_table
 from retold.studies.corpora.documents import Document
 from retold.studies.corpora.overlap import SharedContent
 from retold.studies.rewriting import language_model
 from retold.studies.rewriting.features import FEATURES, Segments, choose, extract
 from retold.studies.rewriting.layout import layout_features
 from retold.studies.rewriting.training_text import survey, write_samples
-from retold.text.annotation import Token, annotate, annotation_table
 from retold.text.sentences import sentences
 from retold.text.word_lists import word_list
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import cross_val_score
 
+from retold.studies.annotation.table import Token, annotation_table
 from retold.studies.rewriting.learners.information_gain import InformationGain, discretise
 from retold.studies.rewriting.learners.ranker import SvmRank
 from retold.studies.rewriting.learners.ripper import Ripper
 from retold.studies.rewriting.learners.tree_kernel import KernelSvm, forest, gram
-from retold.text.annotation import Token, annotation_table
 
 
 def test_mdl_discretisation_by_hand():

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from retold.studies.annotation.spacing import detokenise
 from retold.studies.evaluation.validation import judge_classes, judge_order
 from retold.text.sentences import sentences
-from retold.text.spacing import detokenise
 
 
 def items(segments: pd.DataFrame, task: str) -> pd.DataFrame:

@@ -9,11 +9,11 @@ import pandas as pd
 
 from retold.precedence.judgement import Model
 from retold.precedence.ordering import order
+from retold.studies.annotation.spacing import detokenise
+from retold.studies.annotation.table import Annotator
 from retold.studies.corpora.obfuscation import obfuscate, related_words
 from retold.studies.corpora.sampling import sample
-from retold.text.annotation import Annotator
 from retold.text.sentences import sentences
-from retold.text.spacing import detokenise
 from retold.text.words import words
 
 # Rewrites beside each original, and the longest original of a chain, in characters.

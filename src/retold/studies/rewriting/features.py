@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from retold.text.annotation import is_finite_verb
+from retold.studies.annotation.table import is_finite_verb
 
 NOUNS = {"NOUN", "PROPN"}
 LEXICAL = NOUNS | {"VERB", "ADJ", "ADV", "NUM"}

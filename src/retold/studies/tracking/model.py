@@ -61,8 +61,8 @@ class TextModel:
     def __init__(self, folder: Path) -> None:
         # Here, so that logging a model does not load the annotators.
         from retold.studies import tools
+        from retold.studies.annotation.annotators import load_annotator
         from retold.studies.best.model import Best
-        from retold.text.annotators import load_annotator
 
         self._settings = settings = json.loads((folder / _SETTINGS).read_bytes())
         if settings["format"] != FORMAT:
@@ -93,10 +93,10 @@ class TextModel:
         return pd.DataFrame({"score": scores, _VERDICTS[task]: scores > 0}, table.index)
 
     def _scores(self, texts: list[str], task: str) -> np.ndarray:
+        from retold.studies.annotation.table import annotate
         from retold.studies.rewriting.features import Segments, extract
         from retold.studies.rewriting.language_model import score
         from retold.studies.rewriting.layout import layout_features
-        from retold.text.annotation import annotate
         from retold.text.sentences import lowercase_line, sentences
 
         annotation = annotate(dict(enumerate(texts)), self._annotator)

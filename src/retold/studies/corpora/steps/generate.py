@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from retold.studies.annotation.annotators import load_annotator
 from retold.studies.corpora import pan_pc
 from retold.studies.corpora.generate import generate
 from retold.studies.corpora.store import write_corpus
 from retold.studies.scratch import scratch_for
-from retold.text.annotators import load_annotator
 
 
 def run(*, models: Path, documents: int, cases: int, seed: int, corpus: Path) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from retold.precedence.model import load_model
+from retold.studies.annotation.annotators import load_annotator
 from retold.studies.evaluation.intervals import ratio
 from retold.studies.evaluation.record import Record
 from retold.studies.precedence.families import generated_chains, judge_family, siblings
 from retold.studies.precedence.verdicts import share
-from retold.text.annotators import load_annotator
 
 
 def run(

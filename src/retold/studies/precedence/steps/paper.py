@@ -9,12 +9,14 @@ from sklearn.pipeline import Pipeline
 from retold.studies.evaluation.record import Record
 from retold.studies.evaluation.validation import judge_order
 from retold.studies.precedence.verdicts import share
+from retold.studies.rewriting.features import choose
 from retold.studies.rewriting.learners.information_gain import InformationGain
 from retold.studies.rewriting.learners.ranker import SvmRank
 
 
 def run(*, segments: Path, features: Path, top: int, ranker: dict[str, Any], seed: int) -> Record:
     rows, table = pd.read_parquet(segments), pd.read_parquet(features)
+    table = table[choose(table.columns, ["all"])]
     tests = rows[rows["held_out"]]
 
     def accuracies(taught: pd.Series) -> dict[str, Any]:

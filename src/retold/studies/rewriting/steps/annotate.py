@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from retold.text.annotation import annotate
-from retold.text.annotators import load_annotator
+from retold.studies.annotation.annotators import load_annotator
+from retold.studies.annotation.table import annotate
 
 
 def run(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from retold.errors import RetoldError
-from retold.text.annotation import Annotator, Token
-from retold.text.spacing import spaces
+from retold.studies.annotation.spacing import spaces
+from retold.studies.annotation.table import Annotator, Token
 
 _BATCH_SENTENCES = 256
 
