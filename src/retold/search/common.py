@@ -98,17 +98,22 @@ class _Batch:
                 _Stretches(*(each[np.unique(numbers[members])] for each in stretches)),
             )
 
-    def is_handed_out(self, _: NDArray[np.intp], stretches: _Stretches) -> bool:
+    def is_handed_out(self, runs: NDArray[np.intp], stretches: _Stretches) -> bool:
         """The fewer documents have a text, the shorter it must be, and the more it matters where it stands."""
         owners, inverse = np.unique(stretches.document, return_inverse=True)
-        length = np.median(stretches.stop - stretches.first)
+        # Both are those of the text's typical word, so that a quoted line does not speak for a ring's whole passage.
+        lengths = stretches.stop - stretches.first
+        length, count = (
+            np.quantile(lengths, 0.5, weights=lengths, method="inverted_cdf"),
+            np.median(self.holders[runs]),
+        )
         shared = np.bincount(self._shared.document, self._shared.stop - self._shared.first)[owners]
         if np.median(shared / self._sizes[owners]) > 1 - _LEAST_OWN and length > _NOTICE / 2:
             return False  # copies of one essay
         before = stretches.first - self._firsts[stretches.document]
         after = self._firsts[stretches.document + 1] - stretches.stop
         opens, closes = (np.mean(np.bincount(inverse, side <= _EDGE) > 0) >= 0.8 for side in (before, after))
-        count, share = len(owners), len(owners) / len(self._sizes)
+        share = count / len(self._sizes)
         if share >= 0.75:
             longest = _PAGE if opens else _NOTICE if count >= 5 else _NOTICE / 2 * closes
             return bool(count > _LARGEST_RING or length <= longest)
