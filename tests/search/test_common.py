@@ -77,7 +77,7 @@ def test_common_text_that_a_source_has_is_put_down_to_it(tmp_path):
 def test_a_ring_whose_passage_quotes_the_prompt_is_not_common_with_it():
     tokens = PROMPT.split()
     ring = [essay(n, before=f"{' '.join(tokens[:31])} {TAKEN}") for n in range(12)]
-    others = [essay(n, before=" ".join(tokens[: 11 + n % 4 * 6])) for n in range(12, 32)]
+    others = [essay(n, before=" ".join(tokens[n % 3 * 8 :][: 11 + n % 4 * 3])) for n in range(12, 32)]
     texts = ring + others + [essay(n) for n in range(32, 40)]
     found = find_common([words(text) for text in texts])
     assert found and max(each.end - each.start for places in found for each in places) < len(PROMPT)
