@@ -52,7 +52,9 @@ def test_the_core_install_runs_the_commands_for_users(wheel, tmp_path):
     )
     here.run(retold, "align", "pairs", ".", ".", "aligned")
     assert "detected-plagiarism" in (tmp_path / "aligned" / "text-source.xml").read_text()
-    assert "source.txt, is probably the original" in here.run(retold, "direction", "text.txt", "source.txt")
+    assert "source.txt, looks closer to the original" in here.run(
+        retold, "direction", "text.txt", "source.txt"
+    )
     assert "1 passage marked" in here.run(retold, "scan", "scanned.txt")
     assert "need the `workflow` extra" in here.run(retold, "reproduce", "--dir", "out", fails=True)
 

@@ -213,7 +213,7 @@ def test_documents_compared_with_each_other_are_shown_in_groups(show):
     assert texts(page, ".group h3") == ["Group 1: 2 documents"]
     assert sorted(texts(page, ".members a")) == ["harbour.txt", "tide-mills.html"]
     page.locator(".pairs a").click()
-    assert "drawback" in texts(page, ".row p:last-child .changed")
+    assert "Its drawback" in texts(page, ".row p:last-child .changed")
 
 
 def test_a_long_passage_is_in_level_rows_and_opens_where_it_was_clicked(show):

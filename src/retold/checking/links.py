@@ -21,8 +21,9 @@ GROUP_WORDS = 40
 
 HELD_ELSEWHERE = "a source or a third author has the same text, so both may have taken it from there"
 
-# One doubtful pair would put an honest writer in a whole ring, so only passages with this score join a group.
-_SURE = 0.98
+GROUP_SCORE = 0.98
+"""One doubtful pair would put an honest writer in a whole ring, so only passages with this score join a group."""
+
 # A third file rules out a verdict if it has so many of a pair's words, or this share of them.
 _ELSEWHERE_WORDS, _ELSEWHERE_SHARE = 40, 0.25
 _MOST_CHARACTERS = 20_000  # of shared text that direction reads; more adds time but no certainty
@@ -90,7 +91,7 @@ def groups(pairs: Sequence[Pair], documents: Sequence[Checked]) -> tuple[tuple[s
 
 
 def _sure_words(pair: Pair) -> int:
-    return sum(each.words for each in pair.passages if each.score >= _SURE)
+    return sum(each.words for each in pair.passages if each.score >= GROUP_SCORE)
 
 
 def _words(pair: Pair) -> int:

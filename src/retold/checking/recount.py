@@ -49,7 +49,9 @@ def recount(
         if sides and all(side.words for side in sides) and any(side.counted for side in sides):
             links.append(replace(link, words=min(link.words, *(side.words for side in sides))))
             if link.second in by_path:
-                pairs.append(Pair(by_path[link.first], link.second, [], sides))
+                first = by_path[link.first]
+                passages = [each for each in first.passages if each.source == link.second]
+                pairs.append(Pair(first, link.second, passages, sides))
     found = groups(pairs, documents) if findings.each_other else ()
     return replace(findings, documents=documents, links=tuple(links), groups=found)
 

@@ -110,7 +110,9 @@ def test_the_steps_make_a_report_that_marks_a_missing_set(study):
     common = {"examples": folder / "examples", "language": folder / "language.npz", "kinds": KINDS, "seed": 0}
     direction_training.run(**common, origins=[], model=model)
     direction_sample.run(pairs=pairs, sizes=dict.fromkeys(SETS, 30), seed=0, segments=sample)
-    pd.read_parquet(sample, columns=["words"]).to_parquet(folder / "features.parquet")
+    pd.read_parquet(sample, columns=["words"]).set_axis(["F2"], axis="columns").to_parquet(
+        folder / "features.parquet"
+    )
     paper = direction_paper.run(
         segments=sample, features=folder / "features.parquet", top=1, ranker={}, seed=0
     )

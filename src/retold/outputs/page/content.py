@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from retold.checking.decisions import HEADER, file_ids
 from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Findings, Link, Match
 from retold.checking.flags import Flags, word_range
-from retold.checking.links import GROUP_WORDS
+from retold.checking.links import GROUP_SCORE, GROUP_WORDS
 from retold.checking.recount import LAYERS
 from retold.files.earlier import HTML_OPENING
 from retold.files.folders import short_names
@@ -204,6 +204,7 @@ def _place(match: Match, text: _Text, found: Words) -> dict[str, Any]:
         "words": match.words,
         "wording": match.wording,
         "score": round(match.score, 3),
+        "sure": match.score >= GROUP_SCORE,
         "page": match.page,
         "sourcePage": match.source_page,
         "marks": marks,

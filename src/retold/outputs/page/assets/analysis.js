@@ -39,7 +39,8 @@ function pairsOf(states) {
       const link = links.get(pairKey(doc.file, ours.source));
       if (!both.some((side) => side.counted > (link ? 0 : side.usual))) continue;
       const least = (name) => Math.min(both[0][name], both[1][name]);
-      const joins = least("counted") >= Math.min(report.groupWords, doc.words / 2, other.doc.words / 2);
+      const sure = total(ours.passages, ({ at }) => at.words * at.sure);
+      const joins = Math.min(least("counted"), sure) >= Math.min(report.groupWords, doc.words / 2, other.doc.words / 2);
       const words = Math.min(least("words"), link ? report.parts[link[2]].words : Infinity);
       pairs.push({ first: doc.file, second: ours.source, words, strength: both[0].strength + both[1].strength, joins });
     }
