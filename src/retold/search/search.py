@@ -34,6 +34,8 @@ class Found(NamedTuple):
     source_text: str
     gaps: tuple[tuple[int, int], ...] = ()
     """Spans of the document, inside the passage, that have no counterpart in the source."""
+    sentences: tuple[tuple[int, int, int, int], ...] = ()
+    """Only of a passage found by meaning: start, end, source start and source end of each pair of sentences."""
 
 
 def matchers(model: Model) -> Sequence[Matcher]:
