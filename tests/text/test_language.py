@@ -8,7 +8,8 @@ TEXTS = {
     "musste deshalb oft mitten in der Nacht aufstehen, denn die Gezeiten richten sich nicht nach der Uhr.",
     "Spanish": "El molino del puerto solo trabajaba cuando el agua del estanque volvía al mar. Por eso el molinero "
     "tenía que levantarse muchas veces en plena noche, ya que las mareas no obedecen al reloj.",
-    "Chinese": "港口的磨坊只有在池水流回大海时才能工作。因此，磨坊主 John Miller 常常要在半夜起床，因为潮汐并不按照钟表的时间来去。",
+    "Chinese": "港口的磨坊只有在池水流回大海时才能工作。因此，磨坊主 John Miller "
+    "常常要在半夜起床，因为潮汐并不按照钟表的时间来去。",
     "Hebrew": "הטחנה שבנמל עבדה רק כאשר המים חזרו מן הבריכה אל הים. לכן הטוחן היה צריך לקום פעמים רבות באמצע הלילה.",
     "English": "i think studens shoud not go to scool in the sumer becaus they nead tiem whit ther famly and frends, "
     "and alot of them has to werk for help they parants pay the bils of the hous.",

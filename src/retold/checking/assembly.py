@@ -9,6 +9,7 @@ from retold.checking.accounting import Account, account
 from retold.checking.credit import in_reference_lists
 from retold.checking.decisions import file_ids
 from retold.checking.findings import Checked, CommonText, Findings, Holder, Match
+from retold.checking.languages import with_languages
 from retold.checking.links import groups, links_of, pairs_of
 from retold.checking.prepared import CommonSpans, Prepared
 from retold.checking.sides import both_sides
@@ -45,7 +46,11 @@ def assemble(
     complete = both_sides(batch, traced(batch, passages, peers, min_words), peers, min_words)
     references = in_reference_lists(complete, files)
     items = [(each, complete[each.path], references[each.path]) for each in batch]
-    accounts = list(spread(partial(_accounts, owners, min_words), items, "Counting", workers))
+    counted = spread(partial(_accounts, owners, min_words), items, "Counting", workers)
+    accounts = [
+        each._replace(checked=with_languages(each.checked, prepared.plain, files))
+        for each, prepared in zip(counted, batch, strict=True)
+    ]
     documents = _with_ids_and_pages([each.checked for each in accounts], files)
     pairs = pairs_of(accounts, min_words)
     each_other = sources is None or len(owners) == len(batch) > 1

@@ -14,6 +14,7 @@ from retold.checking.common_text import common_texts
 from retold.checking.decisions import decide, read_decisions
 from retold.checking.findings import Findings, NotChecked
 from retold.checking.inputs import find, find_authors, read_batch, read_ignored, without_sources
+from retold.checking.languages import not_compared
 from retold.checking.prepared import Prepared, with_common
 from retold.checking.searching import Search, Searched, class_index, source_documents, source_indexes
 from retold.errors import RetoldError
@@ -180,4 +181,12 @@ def _compare(
         *(NotChecked(path, why, "source") for path, why in failures.items()),
     )
     warnings = {path: own for each in indexes for path, own in each.warnings.items() if path not in passages}
-    return replace(findings, not_checked=not_checked, source_warnings=warnings)
+    languages = (
+        code for each in indexes if not each.is_class for code in getattr(each, "languages", {}).values()
+    )
+    return replace(
+        findings,
+        not_checked=not_checked,
+        source_warnings=warnings,
+        not_compared=not_compared(findings.documents, languages, findings.each_other, ()),
+    )

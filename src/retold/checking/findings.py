@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from retold.precedence.direction import Direction
-from retold.search.wording import Wording
+from retold.search.wording import Wording as ByWords
 
+ByMeaning = Literal["paraphrased", "translated"]
+Wording = ByWords | ByMeaning
+"""How a passage follows its source. One found by meaning is translated if its sides are in different languages."""
 Kind = Literal["ignored", "common", "unmatched", "references", "quotation", "quoted", "cited", "boilerplate"]
 """Why words are marked. The first that applies to a word wins.
 
@@ -60,6 +63,11 @@ class Match:
     page: int | None = None
     """The page or slide on which it starts, from 1, if the document's format has pages."""
     source_page: int | None = None
+    sentences: tuple[tuple[int, int, int, int], ...] = ()
+    """Only if it was found by meaning: the start, end, source start and source end of each pair of sentences."""
+    language: str | None = None
+    """Only if it was found by meaning: the ISO 639-1 code of its language, if that could be told."""
+    source_language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,8 @@ class Checked:
     """From a download's names, or from the document's folder. An author's own files never match each other."""
     warnings: tuple[str, ...] = ()
     """What of the file was not read, or was left out. The share says nothing about that part."""
+    language: str | None = None
+    """The ISO 639-1 code of its main language, if that could be told."""
 
     @property
     def credit_words(self) -> dict[Credit, int]:
@@ -109,6 +119,18 @@ class NotChecked:
     """Without the path."""
     role: Literal["document", "source"] = "document"
     author: str | None = None
+
+
+@dataclass(frozen=True)
+class NotCompared:
+    """The documents in one language, and the files in others, from which they could have translated unnoticed."""
+
+    language: str
+    documents: tuple[str, ...]
+    sources: Mapping[str, int]
+    """By language, how many."""
+    other_documents: Mapping[str, int]
+    """Likewise, if the documents were compared with each other."""
 
 
 @dataclass(frozen=True)
@@ -182,6 +204,9 @@ class Findings:
     """The dismissals that the documents, links and groups follow."""
     before: "Findings | None" = field(default=None, repr=False)
     """The findings without those decisions, if there are any."""
+    by_meaning: bool = False
+    """Whether passages were searched for by meaning too."""
+    not_compared: tuple[NotCompared, ...] = ()
 
     @property
     def each_other(self) -> bool:

@@ -10,7 +10,7 @@ from retold.checking.findings import Findings
 from retold.checking.sides import matched_text
 from retold.files.writing import Place
 from retold.outputs.saving import save
-from retold.outputs.terms import KINDS, excerpt, original, printable
+from retold.outputs.terms import KINDS, excerpt, original, other_languages, printable
 
 _COLUMNS = [
     *("path", "status", "cause", "reused_share", "words", "reused_words"),
@@ -19,6 +19,7 @@ _COLUMNS = [
     *("source", "source_start", "source_end", "original", "excerpt"),
     *("passage_id", "all_words", "common_words", "common_text"),
     *("quoted_words", "cited_words", "author", "warnings", "credit", "page", "source_page"),
+    *("language", "source_language", "sentence_pairs", "not_compared"),
 ]
 # Without a byte order mark, Excel does not take the file for UTF-8.
 _HEADER = "\ufeff" + ",".join(_COLUMNS)
@@ -46,6 +47,7 @@ def _text(cell: str) -> str:
 def _rows(findings: Findings) -> Iterator[Row]:
     groups = {path: number for number, group in enumerate(findings.groups, start=1) for path in group}
     originals = {frozenset((link.first, link.second)): original(link) for link in findings.links}
+    not_compared = {each.language: other_languages(each) for each in findings.not_compared}
     common = defaultdict(list)
     for text in findings.common:
         for path in text.paths:
@@ -64,6 +66,8 @@ def _rows(findings: Findings) -> Iterator[Row]:
             "common_text": " | ".join(common[document.path]),
             "author": document.author or "",
             "warnings": " | ".join(document.warnings),
+            "language": document.language or "",
+            "not_compared": not_compared.get(document.language or "", ""),
         }
         if not document.passages:
             yield totals
@@ -83,6 +87,8 @@ def _rows(findings: Findings) -> Iterator[Row]:
                 "credit": match.credit,
                 "page": match.page or "",
                 "source_page": match.source_page or "",
+                "source_language": match.source_language or "",
+                "sentence_pairs": len(match.sentences) or "",
             }
     for each in findings.not_checked:
         status = "source not checked" if each.role == "source" else "not checked"

@@ -8,7 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from retold.checking.decisions import decide, parse_decisions
-from retold.checking.findings import Checked, CommonText, Findings, Holder, Link, Match, NotChecked, Stretch
+from retold.checking.findings import (
+    Checked,
+    CommonText,
+    Findings,
+    Holder,
+    Link,
+    Match,
+    NotChecked,
+    NotCompared,
+    Stretch,
+)
 from retold.errors import RetoldError
 from retold.files.earlier import GENERATOR
 from retold.files.failures import reported
@@ -16,7 +26,8 @@ from retold.files.writing import Place
 from retold.outputs.saving import save
 from retold.precedence.direction import Direction
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1, which is read too, has no languages and no passages by meaning."""
 
 Fields = dict[str, Any]
 
@@ -31,6 +42,7 @@ def save_findings(findings: Findings, path: Place) -> None:
     body = vars(findings) | {
         "documents": [_document_fields(each, texts) for each in findings.documents],
         "not_checked": [vars(each) for each in findings.not_checked],
+        "not_compared": [asdict(each) for each in findings.not_compared],
         "links": [vars(each) | {"direction": asdict(each.direction)} for each in findings.links],
         "common": [asdict(each) for each in findings.common],
         "source_texts": dict(findings.source_texts),
@@ -50,8 +62,10 @@ def load_findings(path: Place) -> Findings:
         stored = json.loads(content)
         if stored["generator"] == GENERATOR and "kind" not in stored:
             raise RetoldError(f"{path}: another output of a check; only a file from `--save` can be loaded")
-        if stored["kind"] == "findings" and stored["format"] != FORMAT:
-            raise RetoldError(f"{path}: findings of format {stored['format']!r}; this release reads {FORMAT}")
+        if stored["kind"] == "findings" and stored["format"] not in (1, FORMAT):
+            raise RetoldError(
+                f"{path}: findings of format {stored['format']!r}; this release reads 1 and {FORMAT}"
+            )
         if stored["sha256"] != _checksum(stored["findings"]):
             raise RetoldError(f"{path}: is damaged, or was changed after it was saved; run the check again")
         return decide(_findings(stored["findings"]), parse_decisions(stored["findings"]["decisions"]))
@@ -100,6 +114,8 @@ def _findings(body: Fields) -> Findings:
         source_texts=body["source_texts"],
         source_warnings=_with_tuples(body["source_warnings"]),
         as_class=body["as_class"],
+        by_meaning=body.get("by_meaning", False),
+        not_compared=tuple(NotCompared(**_with_tuples(each)) for each in body.get("not_compared", ())),
     )
 
 
@@ -114,7 +130,10 @@ def _document(fields: Fields, texts: Mapping[str, str]) -> Checked:
 
 
 def _match(fields: Fields, texts: Mapping[str, str]) -> Match:
-    fields = _with_tuples(fields) | {"marks": tuple(Stretch(**each) for each in fields["marks"])}
+    fields = _with_tuples(fields) | {
+        "marks": tuple(Stretch(**each) for each in fields["marks"]),
+        "sentences": tuple(map(tuple, fields.get("sentences", ()))),
+    }
     if fields["source_text"] is None:
         fields["source_text"] = texts[fields["source"]][fields["source_start"] : fields["source_end"]]
     return Match(**fields)

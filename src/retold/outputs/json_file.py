@@ -12,6 +12,8 @@ from retold.outputs.terms import KINDS, evidence, original
 
 FORMAT = 1
 
+_SENTENCE_FIELDS = ("start", "end", "source_start", "source_end")
+
 
 def write_json(findings: Findings, path: Place) -> None:
     """Write the findings without the files' texts. A document that was not checked has a share of null."""
@@ -26,13 +28,15 @@ def dump(fields: dict[str, Any]) -> str:
 def _fields(findings: Findings) -> dict[str, Any]:
     unread: list[dict[str, Any]] = [
         {"path": each.path, "reused_share": None, "passages": [], "not_checked": each.cause}
-        | {"author": each.author, "warnings": []}
+        | {"author": each.author, "language": None, "warnings": []}
         for each in findings.not_checked
         if each.role == "document"
     ]
     return {
         "sources_searched": findings.sources,
         "compared_with_each_other": findings.each_other,
+        "by_meaning": findings.by_meaning,
+        "not_compared": [asdict(each) for each in findings.not_compared],
         "documents": [*map(_document, findings.documents), *unread],
         "sources_not_checked": [
             {"path": each.path, "not_checked": each.cause}
@@ -53,6 +57,7 @@ def _document(document: Checked) -> dict[str, Any]:
     return {
         "path": document.path,
         "author": document.author,
+        "language": document.language,
         "reused_share": document.reused_share,
         "warnings": list(document.warnings),
         "words": document.words,
@@ -68,7 +73,11 @@ def _document(document: Checked) -> dict[str, Any]:
 
 def _passage(match: Match) -> dict[str, Any]:
     fields = {name: value for name, value in vars(match).items() if name != "source_text"}
-    return fields | {"score": round(match.score, 4), "marks": [vars(mark) for mark in match.marks]}
+    return fields | {
+        "score": round(match.score, 4),
+        "marks": [vars(mark) for mark in match.marks],
+        "sentences": [dict(zip(_SENTENCE_FIELDS, each, strict=True)) for each in match.sentences],
+    }
 
 
 def _pair(link: Link) -> dict[str, Any]:

@@ -1,27 +1,32 @@
 """A check in a few lines of plain text."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from textwrap import fill
 
 from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Findings, Link
 from retold.checking.links import HELD_ELSEWHERE
 from retold.outputs.terms import (
-    CAUTION,
+    BY_MEANING,
     CLOSER,
     CREDITS,
     KINDS,
+    caution,
     confidence,
     counted,
     excerpt,
+    language_advice,
     original,
+    other_languages,
     percent,
     printable,
     scope,
+    wording,
 )
+from retold.text.language import language_name
 
 _MOST_SOURCES, _MOST_UNMATCHED, _MOST_PAIRS, _MOST_HOLDERS = 5, 20, 30, 10
-_MOST_WARNED = 20
+_MOST_WARNED, _MOST_NAMED = 20, 3
 _WIDTH = 100
 _NOT_AS_CLASS = "The documents were not compared with each other; --class does that too."
 
@@ -34,6 +39,7 @@ def summary(findings: Findings) -> str:
     ]
     blocks = [
         [f"{scope(findings)}.", *[_NOT_AS_CLASS] * (len(findings.documents) > 1 and not findings.each_other)],
+        list(_not_compared(findings)),
         list(_documents(findings)),
         *_common(findings),
         *_groups(findings),
@@ -42,7 +48,20 @@ def summary(findings: Findings) -> str:
         unread,
     ]
     paragraphs = ["\n".join(map(printable, lines)) for lines in blocks if lines]
-    return "\n\n".join([*paragraphs, fill(CAUTION, _WIDTH)] if findings.documents else paragraphs)
+    if any(match.sentences for each in findings.documents for match in each.passages):
+        paragraphs.append(fill(BY_MEANING, _WIDTH))
+    return "\n\n".join([*paragraphs, fill(caution(findings), _WIDTH)] if findings.documents else paragraphs)
+
+
+def _not_compared(findings: Findings) -> Iterator[str]:
+    for each in findings.not_compared:
+        named = f" ({', '.join(each.documents)})" * (len(each.documents) <= _MOST_NAMED)
+        ours = f"{counted(len(each.documents), 'document')} in {language_name(each.language)}{named}"
+        yield f"{ours} could not be compared with {other_languages(each)}."
+    if findings.not_compared:
+        yield language_advice(findings) + ' It needs: pip install "retold[meaning]"' * (
+            not findings.by_meaning
+        )
 
 
 def _between_documents(findings: Findings) -> tuple[list[Link], list[Link]]:
@@ -65,10 +84,12 @@ def _documents(findings: Findings) -> Iterator[str]:
     for link in peers if findings.sources is not None else ():  # beside sources, they explain the share
         links[link.first].append((link.second, link.words))
         links[link.second].append((link.first, link.words))
+    compared = {each.path for each in findings.documents if findings.each_other}
     unmatched = sum(map(is_clean, findings.documents))
     for document in sorted(findings.documents, key=lambda each: (-each.reused_share, is_clean(each))):
         if not is_clean(document) or unmatched <= _MOST_UNMATCHED:
             yield from _document(document, "shared" if findings.each_other else "reused")
+            yield from _by_meaning(document, compared)
             yield from _sources(links[document.path])
     if unmatched > _MOST_UNMATCHED:
         yield f"No passage was found in {counted(unmatched, 'document')}."
@@ -96,6 +117,15 @@ def _document(document: Checked, verb: str) -> Iterator[str]:
         yield f"  counted: {amounts['boilerplate']}"
     if document.disguises:
         yield f"  look-alike letters or invisible characters in {counted(len(document.disguises), 'word')}"
+
+
+def _by_meaning(document: Checked, peers: Collection[str]) -> Iterator[str]:
+    """In passages, not words, since passages from several sources may overlap."""
+    kinds = Counter(wording(each, each.source in peers) for each in document.passages if each.sentences)
+    if kinds:
+        yield "  by meaning: " + ", ".join(
+            f"{counted(size, 'passage')} {kind}" for kind, size in kinds.most_common()
+        )
 
 
 def _sources(links: Sequence[tuple[str, int]]) -> Iterator[str]:

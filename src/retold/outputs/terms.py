@@ -1,18 +1,23 @@
 """The words that every output of a check uses, so that all say the same."""
 
 import re
+from collections.abc import Mapping
 
-from retold.checking.findings import Credit, Findings, Kind, Link, Wording
+from retold.checking.findings import Credit, Findings, Kind, Link, Match, NotCompared, Wording
+from retold.text.language import language_name
 
-CAUTION = (
-    "A match is evidence to read, not a finding of misconduct: it may be permitted, credited or common wording. "
-    "Only the files given were searched, and translated reuse is not detected."
+BY_MEANING = (
+    "A match by meaning is a run of sentences that say what the source's sentences say, in other words or another "
+    "language. It does not show that a chatbot or a translator was used, or who wrote first. Two honest writers can "
+    "say the same about the same facts, so read the sentences side by side."
 )
 WORDINGS: dict[Wording, str] = {
     "verbatim": "verbatim",
     "light": "lightly reworded",
     "heavy": "heavily reworded",
 }
+MEANINGS: dict[Wording, str] = {"paraphrased": "paraphrased", "translated": "translated"}
+"""The wordings of passages that were found by meaning."""
 KINDS: dict[Kind, str] = {
     "quotation": "in cited quotations",
     "quoted": "quoted but not cited",
@@ -36,7 +41,7 @@ CLOSER = "'s wording looks closer to the original"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNDECODED = range(0xDC80, 0xDD00)
-_EXCERPT = 200
+_EXCERPT, _MOST_LANGUAGES = 200, 4
 
 
 def printable(name: str) -> str:
@@ -77,7 +82,45 @@ def scope(findings: Findings) -> str:
         against = counted(findings.sources, "source") + " and with each other" * findings.each_other
     authors = {each.author for each in findings.documents if each.author is not None}
     by = f" by {counted(len(authors), 'author')}" if authors else ""
-    return f"{counted(len(findings.documents), 'document')}{by} compared with {against}"
+    how = ", by words and by meaning" * findings.by_meaning
+    return f"{counted(len(findings.documents), 'document')}{by} compared with {against}{how}"
+
+
+def caution(findings: Findings) -> str:
+    """What a reader must know before acting on a check."""
+    missed = "" if findings.by_meaning else ", and translated reuse is not detected"
+    return (
+        "A match is evidence to read, not a finding of misconduct: it may be permitted, credited or common wording. "
+        f"Only the files given were searched{missed}."
+    )
+
+
+def wording(match: Match, is_peer: bool) -> str:
+    """As in "lightly reworded" or "translated from German". Of two documents, either may be the translation."""
+    if match.wording == "translated" and match.source_language:
+        return f"translated {'to or from' if is_peer else 'from'} {language_name(match.source_language)}"
+    return (WORDINGS | MEANINGS)[match.wording]
+
+
+def other_languages(entry: NotCompared) -> str:
+    """As in "3 sources in German and 1 document in French"."""
+    *others, last = (*_by_language(entry.sources, "source"), *_by_language(entry.other_documents, "document"))
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _by_language(counts: Mapping[str, int], noun: str) -> list[str]:
+    parts = [f"{counted(size, noun)} in {language_name(code)}" for code, size in counts.items()]
+    if len(parts) > _MOST_LANGUAGES:
+        rest = sum(list(counts.values())[_MOST_LANGUAGES - 1 :])
+        parts[_MOST_LANGUAGES - 1 :] = [f"{counted(rest, noun)} in other languages"]
+    return parts
+
+
+def language_advice(findings: Findings) -> str:
+    """What to do about files that could not be compared for their languages."""
+    if findings.by_meaning:
+        return "The model that finds translations does not know all of these languages."
+    return "To find translations, check again with --meaning."
 
 
 def original(link: Link) -> str | None:

@@ -4,9 +4,7 @@ from functools import cache
 
 from gcld3 import NNetLanguageIdentifier
 
-_NAMES = dict(
-    entry.strip().split(" ", 1)
-    for entry in """
+_LISTING = """
     af Afrikaans; am Amharic; ar Arabic; az Azerbaijani; be Belarusian; bg Bulgarian; bn Bengali; ca Catalan;
     ceb Cebuano; co Corsican; cs Czech; cy Welsh; da Danish; de German; el Greek; en English; eo Esperanto;
     es Spanish; et Estonian; eu Basque; fa Persian; fi Finnish; fr French; fy Frisian; ga Irish; gd Scottish Gaelic;
@@ -19,8 +17,8 @@ _NAMES = dict(
     sm Samoan; sn Shona; so Somali; sq Albanian; sr Serbian; st Sotho; su Sundanese; sv Swedish; sw Swahili; ta Tamil;
     te Telugu; tg Tajik; th Thai; tl Filipino; tr Turkish; uk Ukrainian; ur Urdu; uz Uzbek; vi Vietnamese; xh Xhosa;
     yi Yiddish; yo Yoruba; zh Chinese; zu Zulu
-    """.split(";")
-)
+"""
+_NAMES = dict(entry.strip().split(" ", 1) for entry in _LISTING.split(";"))
 _CODES = {"iw": "he", "fil": "tl", "ms": "id", "bs": "hr"}
 # Each of these stands for two languages that the detector cannot tell apart, and divides its probability between.
 _TWINS = ("id", "hr")

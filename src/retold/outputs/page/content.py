@@ -61,7 +61,7 @@ def content(findings: Findings) -> dict[str, Any]:
             :16
         ],
         "scope": terms.scope(whole),
-        "caution": terms.CAUTION,
+        "caution": terms.caution(whole),
         "searched": whole.sources,
         "eachOther": whole.each_other,
         "wordings": terms.WORDINGS,
