@@ -55,6 +55,10 @@ if "alignment" in config:
         input:
             corpus=lambda w: corpus_file(FOLDED_SETS[w.pairs]),
             background=[corpus_file(name) for name in ALIGNMENT["training"]],
+        output:
+            outcomes="data/outcomes/alignment.{pairs}.parquet",
+            detections="data/outcomes/detections.{pairs}.parquet",
+            record="records/alignment.{pairs}.json",
         wildcard_constraints:
             pairs=one_of(FOLDED_SETS),
         resources:
