@@ -59,8 +59,7 @@ def content_words(found: Words) -> Prints:
     return _sorted((_mixed(found.hashes[places]), places))
 
 
-def postings(text: str) -> Keys:
-    found = words(text)
+def postings(found: Words) -> Keys:
     several, single = phrases(found), content_words(found)
     early = np.ones(len(several.keys), bool)
     early[MOST_REPEATS:] = several.keys[MOST_REPEATS:] != several.keys[:-MOST_REPEATS]

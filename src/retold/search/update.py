@@ -16,6 +16,7 @@ from retold.parallel import CORES, spread
 from retold.search.fingerprints import BLOCK, Keys, postings
 from retold.search.store import FORMAT, TOO_SMALL, Entry, Index, opened
 from retold.text.disguise import undisguise
+from retold.text.words import words
 
 SEGMENT_PLACES = 1 << 22
 _MOST_SMALL_SEGMENTS = 8
@@ -120,7 +121,7 @@ def _read(ocr: bool, files: Iterable[File]) -> list[_Source | str]:
 
 
 def _source(document: Document) -> _Source:
-    return _Source(document, len(document.text) // BLOCK + 1, postings(undisguise(document.text)))
+    return _Source(document, len(document.text) // BLOCK + 1, postings(words(undisguise(document.text))))
 
 
 class _Writer:
