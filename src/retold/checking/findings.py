@@ -207,6 +207,8 @@ class Findings:
     by_meaning: bool = False
     """Whether passages were searched for by meaning too."""
     not_compared: tuple[NotCompared, ...] = ()
+    changed_sources: Mapping[str, str] = field(default_factory=dict)
+    """By path, how a source differs from its stored index: "changed", "missing", "new" or "moved to PATH"."""
 
     @property
     def each_other(self) -> bool:

@@ -47,6 +47,7 @@ def save_findings(findings: Findings, path: Place) -> None:
         "common": [asdict(each) for each in findings.common],
         "source_texts": dict(findings.source_texts),
         "source_warnings": dict(findings.source_warnings),
+        "changed_sources": dict(findings.changed_sources),
         "decisions": [asdict(each) for each in decisions],
     }
     del body["before"]
@@ -114,6 +115,7 @@ def _findings(body: Fields) -> Findings:
         source_texts=body["source_texts"],
         source_warnings=_with_tuples(body["source_warnings"]),
         as_class=body["as_class"],
+        changed_sources=body.get("changed_sources", {}),
         by_meaning=body.get("by_meaning", False),
         not_compared=tuple(NotCompared(**_with_tuples(each)) for each in body.get("not_compared", ())),
     )

@@ -46,6 +46,7 @@ def _fields(findings: Findings) -> dict[str, Any]:
         "source_warnings": [
             {"path": path, "warnings": list(warnings)} for path, warnings in findings.source_warnings.items()
         ],
+        "changed_sources": dict(findings.changed_sources),
         "groups": [list(group) for group in findings.groups],
         "pairs": [_pair(link) for link in findings.links],
         "common": [asdict(each) for each in findings.common],

@@ -21,6 +21,7 @@ from retold.outputs.terms import (
     percent,
     printable,
     scope,
+    stale_index,
     wording,
 )
 from retold.text.language import language_name
@@ -45,6 +46,7 @@ def summary(findings: Findings) -> str:
         *_groups(findings),
         list(_dismissed(findings)),
         list(_source_warnings(findings)),
+        list(_changed_sources(findings)),
         unread,
     ]
     paragraphs = ["\n".join(map(printable, lines)) for lines in blocks if lines]
@@ -149,6 +151,14 @@ def _source_warnings(findings: Findings) -> Iterator[str]:
         yield from (f"{path} (a source): warning: {each}" for each in findings.source_warnings[path])
     if len(paths) > _MOST_WARNED:
         yield f"There are warnings for {counted(len(paths) - _MOST_WARNED, 'more source')}, which --json lists."
+
+
+def _changed_sources(findings: Findings) -> Iterator[str]:
+    if changes := list(findings.changed_sources.items()):
+        yield stale_index(findings)
+        yield from (f"  {path}: {change}" for path, change in changes[:_MOST_SOURCES])
+    if len(changes) > _MOST_SOURCES:
+        yield f"  and {len(changes) - _MOST_SOURCES:,} more, which --json lists"
 
 
 def _common(findings: Findings) -> Iterator[list[str]]:

@@ -1,6 +1,7 @@
 """The words that every output of a check uses, so that all say the same."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from retold.checking.findings import Credit, Findings, Kind, Link, Match, NotCompared, Wording
@@ -121,6 +122,19 @@ def language_advice(findings: Findings) -> str:
     if findings.by_meaning:
         return "The model that finds translations does not know all of these languages."
     return "To find translations, check again with --meaning."
+
+
+def stale_index(findings: Findings) -> str:
+    """What to know and to do if sources have changed since they were indexed, and else nothing. It names no file."""
+    kinds = Counter(change.partition(" ")[0] for change in findings.changed_sources.values())
+    if not kinds:
+        return ""
+    listed = ", ".join(f"{size:,} {kind}" for kind, size in kinds.most_common())
+    return (
+        f"The index is out of date for {counted(kinds.total(), 'source')} ({listed}), and the check used what it "
+        "holds. Run `retold index` on the sources again"
+        + (", or `retold index --drop` for what is gone." if kinds.keys() & {"missing", "moved"} else ".")
+    )
 
 
 def original(link: Link) -> str | None:

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,16 @@ from retold.files.folders import short_names
 from retold.outputs import terms
 from retold.outputs.page.changes import Partners, changed, partners, row_starts
 from retold.outputs.page.plot import BANDS, Plot, plots
+from retold.outputs.page.sentences import sentence_rows, shared_words
 from retold.text.disguise import undisguise
+from retold.text.language import language_name
 from retold.text.normalise import code_points
 from retold.text.spans import Span, runs
 from retold.text.words import Words, words
 
 _LAST_SINGLE_UNIT = 0xFFFF
 _RECENT_COMPARISONS = 1024
+_MOST_CHANGED = 10
 # Direction speaks of two texts. In a report those are only the passages that two files share.
 _REASONS = {
     "the texts are identical.*": "the passages that they share are the same word for word",
@@ -50,7 +54,7 @@ def content(findings: Findings) -> dict[str, Any]:
     sources = _sources(matches, (match for each in documents for match in each.alternatives))
     named = list(dict.fromkeys([*(each.path for each in documents), *sources]))
     numbers, ids = {path: number for number, path in enumerate(named)}, file_ids(documents)
-    passages = _Passages({each.path: _Text(each.text) for each in documents}, numbers)
+    passages = _Passages({each.path: _Text(each.text) for each in documents}, numbers, whole.each_other)
     drawn = plots(whole)
     described = [_document(each, passages, drawn.get(each.path)) for each in documents]
     links = [
@@ -64,7 +68,23 @@ def content(findings: Findings) -> dict[str, Any]:
         "caution": terms.caution(whole),
         "searched": whole.sources,
         "eachOther": whole.each_other,
-        "wordings": terms.WORDINGS,
+        "wordings": terms.WORDINGS | (terms.MEANINGS if whole.by_meaning else {}),
+        "byMeaning": terms.BY_MEANING,
+        "notCompared": [
+            {
+                "language": each.language,
+                "name": language_name(each.language),
+                "documents": len(each.documents),
+            }
+            | {"others": terms.other_languages(each)}
+            for each in whole.not_compared
+        ],
+        "languageAdvice": terms.language_advice(whole),
+        "staleIndex": terms.stale_index(whole),
+        "changedSources": [
+            terms.printable(f"{path}: {change}")
+            for path, change in islice(whole.changed_sources.items(), _MOST_CHANGED)
+        ],
         "kinds": terms.KINDS,
         "credits": terms.CREDITS,
         "discounted": DISCOUNTED,
@@ -121,16 +141,20 @@ class _Passages:
     Each distinct part is stored once, as copies of one text would otherwise repeat it for every pair of them.
     """
 
-    def __init__(self, texts: dict[str, _Text], numbers: dict[str, int]) -> None:
-        self.texts, self.numbers = texts, numbers
+    def __init__(self, texts: dict[str, _Text], numbers: dict[str, int], each_other: bool) -> None:
+        self.texts, self.numbers, self.each_other = texts, numbers, each_other
         self.parts: dict[str, int] = {}
         self._compared = lru_cache(_RECENT_COMPARISONS)(_compared)
 
     def describe(self, match: Match, text: _Text, found: Words) -> list[int | str]:
-        ours, theirs = self._compared(text.text[match.start : match.end], match.source_text)
-        sides: dict[str, Any] = {"ours": ours, "theirs": theirs}
+        passage = text.text[match.start : match.end]
+        if match.sentences:
+            sides = _by_sentence(match, passage)
+        else:
+            sides = dict(zip(("ours", "theirs"), self._compared(passage, match.source_text), strict=True))
         span, source = (match.source_start, match.source_end), self.texts.get(match.source)
         place = _place(match, text, found) | {"sourceOffsets": span}
+        place["label"] = terms.wording(match, self.each_other and source is not None)
         place["alsoIn"] = [self.numbers[path] for path in match.also_in if path in self.numbers]
         if source and source.text[slice(*span)] == match.source_text:  # the page has that text already
             place["sourceRange"] = source.units(span)
@@ -158,6 +182,7 @@ def _document(document: Checked, passages: _Passages, plot: Plot | None) -> dict
         "file": numbers[document.path],
         "text": document.text,
         "warnings": document.warnings,
+        "language": document.language,
         "words": document.words,
         "allWords": document.all_words,
         "reused": document.reused_words,
@@ -224,6 +249,20 @@ def _side(text: str, found: Words, flags: Flags, rows: Partners) -> dict[str, li
     units = _Text(text).units
     changes = [edge for start, stop in runs(flags) for edge in (found.starts[start], found.ends[stop - 1])]
     return {"rows": [0, *units(found.starts[rows])], "changes": units(changes)}
+
+
+def _by_sentence(match: Match, passage: str) -> dict[str, Any]:
+    """For each row and side, null or its cuts: its start, the start and the end of each shared run, and its end."""
+    texts, rows = (_Text(passage), _Text(match.source_text)), []
+    for row in sentence_rows(match, passage):
+        sentences = [text.text[slice(*span)] if span else "" for text, span in zip(texts, row, strict=True)]
+        rows.append(
+            [
+                span and text.units([span[0], *(span[0] + edge for run in shared for edge in run), span[1]])
+                for text, span, shared in zip(texts, row, shared_words(*sentences), strict=True)
+            ]
+        )
+    return {"sentences": rows, "languages": [match.language, match.source_language]}
 
 
 def _link(link: Link) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 // The whole check under the decisions and filters in force: each document's share and sources, pairs and groups.
 
-const WORDING_WEIGHTS = { verbatim: 1, light: 0.8, heavy: 0.6 };
+const WORDING_WEIGHTS = { verbatim: 1, light: 0.8, heavy: 0.6, paraphrased: 0.5, translated: 0.5 };
 
 // What one source has of a document. Its `strength` is its counted words, weighted by how sure and how close they are.
 function sideOf(doc, source, passages) {

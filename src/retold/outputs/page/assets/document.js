@@ -7,6 +7,19 @@ function warningsNotice(doc) {
   return doc.warnings.length > 0 && el("div.notice.warnings", {}, title, el("ul", {}, doc.warnings.map((each) => el("li", {}, each))));
 }
 
+function languageNotice(doc) {
+  const entry = report.notCompared.find(({ language }) => language === doc.language);
+  return entry && el("p.notice", {}, `This document is in ${entry.name}, and could not be compared with ${entry.others}. ${advice(report.languageAdvice)}`);
+}
+
+// The counted words that nothing but a match by meaning holds.
+function meaningRemark(doc, sums, rules) {
+  const byWords = sums.passages.filter((passage) => !isByMeaning(passage));
+  if (byWords.length === sums.passages.length) return false;
+  const words = sums.share - tally(doc, rules, byWords).share;
+  return words > 0 && `Of the counted words, ${numbers.format(words)} match by meaning alone, not by their wording. Read those passages before you rely on the share.`;
+}
+
 // The share, its four groups, and all that qualifies it.
 function headline(doc, sums, rules) {
   const where = report.searched === null ? "are shared with other documents" : report.eachOther ? "match a source or another document" : "match a source";
@@ -17,6 +30,7 @@ function headline(doc, sums, rules) {
   const amount = (kind, words) => `${counted(words, "word")} ${report.kinds[kind]}`;
   const counting = (kind) => (rules.kinds.has(kind) ? "counted" : "not counted");
   const remarks = [
+    meaningRemark(doc, sums, rules),
     sums.kinds.references > 0 && `Also matched, and ${counting("references")}: ${amount("references", sums.kinds.references)}.`,
     sums.kinds.boilerplate > 0 && `Many sources have ${numbers.format(sums.kinds.boilerplate)} of the matched words, which are ${counting("boilerplate")}.`,
     doc.words < doc.allWords && `Left out of both numbers: ${Object.entries(doc.leftOutWords).map((each) => amount(...each)).join(", ")}.`,
@@ -25,6 +39,7 @@ function headline(doc, sums, rules) {
     el("p.share", {}, percent(sums.share, doc.words)),
     el("div", {}, el("p.words", {}, el("strong", {}, `${numbers.format(sums.share)} of ${counted(doc.words, "word")}`), ` ${where}`), bar(doc, sums)),
     warningsNotice(doc),
+    languageNotice(doc),
     sums.passages.length > 0 && el("ul.credits", {}, Object.entries(report.credits).map(credit)),
     remarks.filter(Boolean).map((remark) => note(remark)),
   ];

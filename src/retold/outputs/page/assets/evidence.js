@@ -49,7 +49,7 @@ function evidenceNote(decision, docs, included, redact) {
   return el("li", {}, el("p", {}, el("bdi", {}, what), `: dismissed${when && ` on ${when}`}.`), decision.note && el("p.remark", { dir: "auto" }, redact(decision.note)));
 }
 
-function evidenceKey() {
+function evidenceKey(hasMeaning) {
   const entry = (sample, meaning) => [el("dt", {}, sample), el("dd", {}, meaning)];
   const underlined = ([wording, text]) => [el(`span.sample.${wording}`, {}, text), " "];
   return el(
@@ -59,6 +59,7 @@ function evidenceKey() {
     entry(Object.entries(report.wordings).map(underlined), "How close the wording is."),
     entry(el("span.sample.apart", {}, "hatching"), "Not counted in the share. A label says why, or how the words are credited."),
     entry(el("mark", {}, "marked words"), "In passages side by side, the words that differ."),
+    hasMeaning && entry("paraphrased, translated", `${report.byMeaning} Bold words are in both sentences.`),
   );
 }
 
@@ -103,7 +104,7 @@ function evidence(docs, choices) {
       unreadOf(author),
       el("p.note.caution", {}, report.caution),
     ),
-    card("Key", evidenceKey()),
+    card("Key", evidenceKey(docs.some((doc) => shownPassages(doc, rules).some(isByMeaning)))),
     notes.length > 0 && card("Reviewer's notes", el("ul.decisions", {}, notes.map((each) => evidenceNote(each, docs, included, redact)))),
     docs.map((doc) => documentEvidence(doc, rules, included)),
   );

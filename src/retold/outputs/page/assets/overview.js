@@ -8,7 +8,7 @@ const partlyRead = (doc) => doc.warnings.length > 0 && el("span.flag", { title: 
 function mainWording({ passages }) {
   const words = (wording) => total(passages, ({ at }) => (at.wording === wording ? at.words : 0));
   const [main, ...others] = Object.keys(report.wordings).filter(words).sort((a, b) => words(b) - words(a));
-  return (others.length ? "mostly " : "") + report.wordings[main];
+  return (others.length ? "mostly " : "") + passages.find(({ at }) => at.wording === main).at.label;
 }
 
 // A document's strongest match, in a few words.
@@ -162,10 +162,14 @@ function overview() {
 
   const [any, matched] = [report.documents.length > 0, report.documents.some((doc) => doc.sources.length)];
   const apart = !report.eachOther && report.documents.length > 1 && el("p.notice", {}, "The documents were not compared with each other.");
+  const uncompared = report.notCompared.map(({ documents, name, others }) => `${counted(documents, "document")} in ${name} could not be compared with ${others}. `);
+  const languages = uncompared.length > 0 && el("p.notice", {}, uncompared, advice(report.languageAdvice));
+  const changed = el("ul", {}, report.changedSources.map((each) => el("li.name", {}, each)));
+  const stale = report.staleIndex && el("div.notice.warnings", {}, report.staleIndex.replace(/`(.*?)`/g, "“$1”"), changed);
   const node = el(
     "main.layout",
     {},
-    el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? "Overview")), note(`${report.scope}.`), top, apart),
+    el("section.card.lead", {}, el("h1", { tabindex: -1 }, el("bdi", {}, app?.name ?? "Overview")), note(`${report.scope}.`), top, apart, languages, stale),
     matched && el("aside", {}, controls.node, decided.node, sourcesCard),
     el("div.body", {}, any && card("Look at these first", first), unread, any && peers && groupsCard, any && documents.node, report.common.length > 0 && commonCard()),
   );

@@ -46,6 +46,41 @@ function cell(text, { rows, changes }, place) {
   return el("p.prose", { dir: "auto" }, pieces);
 }
 
+// One side of a row of sentences. `cuts` are its start, the start and the end of each shared run in turn, and its end.
+function sentenceCell(text, cuts, lang, lacking) {
+  if (!cuts) return el("p.note.lacking", {}, lacking);
+  const pieces = cuts.slice(1).map((cut, step) => {
+    const piece = text.slice(cuts[step], cut).replace(/\s+/g, " ");
+    return step % 2 ? el("b", {}, piece) : piece;
+  });
+  return el("p.prose", { dir: "auto", lang: lang ?? undefined }, pieces);
+}
+
+function sentenceRows(ours, theirs, { sentences, languages }) {
+  return sentences.map(([own, other]) =>
+    el(
+      `div.sides.row.sentence${own && other ? "" : ".unpaired"}`,
+      {},
+      sentenceCell(ours, own, languages[0], "Nothing here was paired with this."),
+      sentenceCell(theirs, other, languages[1], "Nothing here was paired with this, so it is not counted."),
+    ),
+  );
+}
+
+// What a reader needs to judge a passage that was found by meaning.
+function meaningNotes({ at, sides }) {
+  const pairs = sides.sentences.filter(([own, other]) => own && other);
+  return [
+    note(el("strong", {}, `Found by meaning: ${counted(pairs.length, "pair")} of sentences. `), report.byMeaning),
+    note(
+      pairs.some(([own]) => own.length > 2) && [el("b.shared", {}, "Bold words"), " are in both sentences. "],
+      "Look for the same details, examples and order where a writer had a free choice. ",
+      at.wording === "translated" && "If you cannot read both languages, ask someone who can. ",
+      at.marks.some(({ kind }) => kind === "cited") && "The writer cites a source here, and to restate a cited source is often in order.",
+    ),
+  ];
+}
+
 // Other sources that have the same text are named only if `isNamed` accepts them.
 function describe({ at }, isNamed) {
   const marked = (kind) => total(at.marks, (mark) => (mark.kind === kind ? mark.wordRange[1] - mark.wordRange[0] : 0));
@@ -53,7 +88,7 @@ function describe({ at }, isNamed) {
   kinds.push(["unmarked", at.words - total(kinds, ([kind, words]) => (kind === "boilerplate" ? 0 : words))]);
   const present = kinds.filter(([, words]) => words > 0).sort((a, b) => b[1] - a[1]);
   const credit = present.map(([kind, words]) => (words < at.words ? `${numbers.format(words)} ` : "") + KIND_LABELS[kind].toLowerCase());
-  const parts = [counted(at.words, "word"), report.wordings[at.wording], credit.join(", ")];
+  const parts = [counted(at.words, "word"), at.label, credit.join(", ")];
   if (at.runs.length > 1) parts.push("with words between that are not counted");
   const others = at.alsoIn.filter(isNamed).map(label);
   const more = others.length - MOST_NAMED;
@@ -70,7 +105,9 @@ function sideBySide(doc, { source, at, sides }, name) {
   const heading = (title, page) => el("h3", {}, title, page && el("span.note", {}, ` page ${page}`));
   return [
     el("div.sides.heads", {}, heading(fileName(doc.file), at.page), heading([badge(source, doc), name(source)], at.sourcePage)),
-    sides.ours.rows.map((_, place) => el("div.sides.row", {}, cell(ours, sides.ours, place), cell(theirs, sides.theirs, place))),
+    sides.sentences
+      ? sentenceRows(ours, theirs, sides)
+      : sides.ours.rows.map((_, place) => el("div.sides.row", {}, cell(ours, sides.ours, place), cell(theirs, sides.theirs, place))),
   ];
 }
 
@@ -86,16 +123,16 @@ function pairPanel(doc, { step, dismiss, close }) {
   }
   // Opens at the row that holds `offset`.
   function show(passage, offset) {
-    const { rows } = passage.sides.ours;
+    const starts = passage.sides.ours?.rows ?? passage.sides.sentences.map(([own]) => own?.[0] ?? Infinity);
     const link = (file) => (isDocument(file) ? el("a", { href: address(file, doc.file) }, fileName(file)) : fileName(file));
     refill(body, sideBySide(doc, passage, link));
     if (body.querySelector(".changed")) body.append(note(el("mark", {}, "Marked words"), " differ between the two."));
-    filled(body, {}, [direction(doc, passage.source)]);
-    body.classList.toggle("long", rows.length > MANY_ROWS);
+    filled(body, {}, [isByMeaning(passage) && meaningNotes(passage), direction(doc, passage.source)]);
+    body.classList.toggle("long", !isByMeaning(passage) && starts.length > MANY_ROWS);
     node.hidden = false;
     body.scrollTop = 0;
-    const place = lastAtMost(rows, offset - passage.at.range[0]);
-    if (place) body.querySelectorAll(".row")[place].scrollIntoView();
+    const place = starts.findLastIndex((start) => start <= offset - passage.at.range[0]);
+    if (place > 0) body.querySelectorAll(".row")[place].scrollIntoView();
     if (!node.contains(document.activeElement)) body.focus({ preventScroll: true });
   }
   return { node, count, show };

@@ -9,6 +9,7 @@ function plotNote(doc) {
     `Each sentence is compared with every sentence of ${some}, inside the matched passages or not, and its dot shows the most alike. `,
     "Word order plays no part, and common words count for little. A run of high dots outside the colours is worth reading, but is not counted, ",
     "and one high dot may be chance. Very short sentences, and ignored or common text, have no dot.",
+    doc.passages.some(isByMeaning) && " The dots go by words alone, so they may be low where a passage is paraphrased or translated.",
   );
   return el("details", {}, el("summary", {}, "How to read it"), text);
 }
@@ -83,6 +84,6 @@ function plotCard(doc, go) {
   const limits = { "aria-valuemin": 1, "aria-valuemax": starts.length, "aria-valuenow": 1 };
   const along = el("p.along", {}, el("span", {}, "First sentence"), el("span", {}, "Colours are matched passages"), el("span", {}, "Last sentence"));
   const slider = el("div.chart", { role: "slider", tabindex: 0, "aria-label": "Sentence in the plot", ...limits, keydown }, bands, drawing, along);
-  const title = el("h2", {}, "How much each sentence resembles the sources");
+  const title = el("h2", {}, `How much each sentence resembles the sources${doc.passages.some(isByMeaning) ? " in its words" : ""}`);
   return { node: el("section.card.plot", {}, title, slider, readout, plotNote(doc)), point, paint };
 }

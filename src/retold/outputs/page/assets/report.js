@@ -12,9 +12,12 @@ for (const doc of report.documents) {
 }
 
 // In the app, advice names the form's setting in place of the command's option.
-const advice = (text) => (app ? text.replaceAll("with --ocr", "with “Read scanned pages” ticked, under More settings") : text);
+const SETTINGS = { ocr: "“Read scanned pages” ticked, under More settings", meaning: "“Find paraphrases and translations too” ticked" };
+const advice = (text) => (app ? text.replace(/(?<=with )--(ocr|meaning)/g, (_, option) => SETTINGS[option]) : text);
 for (const doc of report.documents) doc.warnings = doc.warnings.map(advice);
 for (const each of report.notChecked) each.cause = advice(each.cause);
+
+const isByMeaning = (passage) => "sentences" in passage.sides;
 
 // Documents come first among the files, so a document's place is the same in both lists.
 const isDocument = (file) => file < report.documents.length;

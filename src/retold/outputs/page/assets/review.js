@@ -55,12 +55,15 @@ function recallFilters() {
   const kept = recall("localStorage", `retold filters ${OWN}`);
   if (!kept) return;
   const without = kept.without.map((id) => fileById.get(id)).filter((file) => file !== undefined);
-  Object.assign(filters, { without: new Set(without), wordings: new Set(kept.wordings), kinds: new Set(kept.kinds), least: kept.least });
+  // What an earlier report on these documents did not offer, the reader has not chosen to hide.
+  const offered = kept.offered ?? ["verbatim", "light", "heavy"];
+  const wordings = Object.keys(report.wordings).filter((each) => kept.wordings.includes(each) || !offered.includes(each));
+  Object.assign(filters, { without: new Set(without), wordings: new Set(wordings), kinds: new Set(kept.kinds), least: kept.least });
 }
 
 function filtersChanged() {
   const without = [...filters.without].map((file) => report.files[file].id);
-  keep("localStorage", `retold filters ${OWN}`, { without, wordings: [...filters.wordings], kinds: [...filters.kinds], least: filters.least });
+  keep("localStorage", `retold filters ${OWN}`, { without, offered: Object.keys(report.wordings), wordings: [...filters.wordings], kinds: [...filters.kinds], least: filters.least });
   announce();
 }
 
