@@ -26,7 +26,9 @@ def shared(texts, path, source, part, theirs=None, gaps=(), score=1.0):
     return path, Found(source, passage, theirs, tuple(where(texts[path], gap) for gap in gaps))
 
 
-def findings_of(texts, passages=(), *, sources=(), common=(), ignore=(), min_words=8, model=None):
+def findings_of(
+    texts, passages=(), *, sources=(), as_class=False, common=(), ignore=(), min_words=8, model=None
+):
     """The texts not named in `sources` are the documents. Each that holds one of the `common` texts is its holder."""
     documents = {path: text for path, text in texts.items() if path not in sources}
     batch = [prepare(Document(*each), IgnoredText(ignore)) for each in documents.items()]
@@ -42,7 +44,7 @@ def findings_of(texts, passages=(), *, sources=(), common=(), ignore=(), min_wor
         spans,
         sources=len(sources) or None,
         matched_sources={path: Document(path, texts[path]) for path in sources},
-        peers=() if sources else documents.keys(),
+        peers=() if sources and not as_class else documents.keys(),
         min_words=min_words,
         direction_model=model or resolve(None),
     )

@@ -60,7 +60,7 @@ def test_findings_of_format_1():
         (lambda text: "", "not saved findings"),
         (lambda text: "[1]", "not saved findings"),
         (lambda text: text.replace("x7", "x8"), "was changed after it was saved"),
-        (lambda text: text.replace('"format":1', '"format":9'), "format 9; this release reads 1"),
+        (lambda text: text.replace('"format":1', '"format":9'), "format 9; this release reads 1 and 2"),
         (lambda text: '{"generator": "retold check", "format": 1}', "only a file from `--save`"),
     ],
 )

@@ -1,6 +1,7 @@
 """Documents against sources, against each other, or both: files to documents to passages to findings."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -181,9 +182,7 @@ def _compare(
         *(NotChecked(path, why, "source") for path, why in failures.items()),
     )
     warnings = {path: own for each in indexes for path, own in each.warnings.items() if path not in passages}
-    languages = (
-        code for each in indexes if not each.is_class for code in getattr(each, "languages", {}).values()
-    )
+    languages = sum((getattr(each, "languages", Counter()) for each in indexes), Counter[str]())
     return replace(
         findings,
         not_checked=not_checked,

@@ -1,7 +1,7 @@
 """What languages mean for a check: which passages are translations, and which files could not be compared."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from retold.checking.findings import Checked, Match, NotCompared
@@ -47,11 +47,11 @@ def _language(side: str, whole: str) -> str | None:
 
 
 def not_compared(
-    documents: Sequence[Checked], sources: Iterable[str], each_other: bool, bridged: Collection[str]
+    documents: Sequence[Checked], sources: Mapping[str, int], each_other: bool, bridged: Collection[str]
 ) -> tuple[NotCompared, ...]:
     """For each language of the documents, the commonest first, the files in languages that its own cannot match.
 
-    `sources` has the language of each source that has one. Those that are `bridged` match each other by meaning.
+    `sources` counts them by language. Languages that are `bridged` match each other by meaning.
     """
     paths = defaultdict(list)
     for each in documents:

@@ -56,13 +56,14 @@ function sentenceCell(text, cuts, lang, lacking) {
   return el("p.prose", { dir: "auto", lang: lang ?? undefined }, pieces);
 }
 
-function sentenceRows(ours, theirs, { sentences, languages }) {
+function sentenceRows(ours, theirs, at, { sentences, languages }) {
+  const isCounted = (own) => at.runs.some(({ range }) => range[0] < at.range[0] + own.at(-1) && at.range[0] + own[0] < range[1]);
   return sentences.map(([own, other]) =>
     el(
       `div.sides.row.sentence${own && other ? "" : ".unpaired"}`,
       {},
-      sentenceCell(ours, own, languages[0], "Nothing here was paired with this."),
-      sentenceCell(theirs, other, languages[1], "Nothing here was paired with this, so it is not counted."),
+      sentenceCell(ours, own, languages[0], "No counterpart"),
+      sentenceCell(theirs, other, languages[1], `No counterpart${other || isCounted(own) ? "" : ", and not counted"}`),
     ),
   );
 }
@@ -71,7 +72,7 @@ function sentenceRows(ours, theirs, { sentences, languages }) {
 function meaningNotes({ at, sides }) {
   const pairs = sides.sentences.filter(([own, other]) => own && other);
   return [
-    note(el("strong", {}, `Found by meaning: ${counted(pairs.length, "pair")} of sentences. `), report.byMeaning),
+    note(el("strong", {}, `${counted(pairs.length, "pair")} of sentences. `), report.byMeaning),
     note(
       pairs.some(([own]) => own.length > 2) && [el("b.shared", {}, "Bold words"), " are in both sentences. "],
       "Look for the same details, examples and order where a writer had a free choice. ",
@@ -106,7 +107,7 @@ function sideBySide(doc, { source, at, sides }, name) {
   return [
     el("div.sides.heads", {}, heading(fileName(doc.file), at.page), heading([badge(source, doc), name(source)], at.sourcePage)),
     sides.sentences
-      ? sentenceRows(ours, theirs, sides)
+      ? sentenceRows(ours, theirs, at, sides)
       : sides.ours.rows.map((_, place) => el("div.sides.row", {}, cell(ours, sides.ours, place), cell(theirs, sides.theirs, place))),
   ];
 }
@@ -125,7 +126,8 @@ function pairPanel(doc, { step, dismiss, close }) {
   function show(passage, offset) {
     const starts = passage.sides.ours?.rows ?? passage.sides.sentences.map(([own]) => own?.[0] ?? Infinity);
     const link = (file) => (isDocument(file) ? el("a", { href: address(file, doc.file) }, fileName(file)) : fileName(file));
-    refill(body, sideBySide(doc, passage, link));
+    const lead = isByMeaning(passage) && note("Found by meaning, not by wording. Does each sentence follow its source more closely than the subject explains?");
+    refill(body, lead, sideBySide(doc, passage, link));
     if (body.querySelector(".changed")) body.append(note(el("mark", {}, "Marked words"), " differ between the two."));
     filled(body, {}, [isByMeaning(passage) && meaningNotes(passage), direction(doc, passage.source)]);
     body.classList.toggle("long", !isByMeaning(passage) && starts.length > MANY_ROWS);
