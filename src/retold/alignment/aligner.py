@@ -31,6 +31,17 @@ class Passage:
     """The strength of the evidence, from 0 to 1. It is not a probability of misconduct."""
     summary: bool = False
     """Whether the passage condenses the whole source, which is weaker evidence than shared wording."""
+    sentences: tuple[tuple[int, int, int, int], ...] = ()
+    """Only for a passage found by meaning: the four offsets of each pair of sentences that match."""
+    translated_from: str = ""
+    """The English name of the source's language, if a passage found by meaning is in another."""
+
+    @property
+    def label(self) -> str:
+        """What kind of reuse this is, in words for a reader."""
+        if self.sentences:
+            return f"translated from {self.translated_from}" if self.translated_from else "paraphrased"
+        return "summarised" if self.summary else "shared wording"
 
 
 def align(

@@ -108,11 +108,13 @@ def _listed(
 ) -> tuple[dict[int, set[str]], list[int]]:
     """Which passages to list, each with the sources of those that it covers; and the covered ones, strongest first.
 
-    Passages go by their numbers. Given sources choose first, so that a peer never hides one.
+    Passages go by their numbers. Given sources choose first, so that a peer never hides one. Then come
+    those found by words, which are plainer evidence than those found by meaning.
     """
 
-    def rank(number: int) -> tuple[bool, float]:
-        return passages[number].source in peers, -passages[number].passage.score * len(held[number])
+    def rank(number: int) -> tuple[bool, bool, float]:
+        each = passages[number]
+        return each.source in peers, bool(each.sentences), -each.passage.score * len(held[number])
 
     owner = np.full(size, -1)
     listed: dict[int, set[str]] = {}
@@ -208,6 +210,7 @@ def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_
         marks,
         tuple(sorted(also_in - {each.source})),
         credit=_credit(kinds[held]),
+        sentences=tuple((int(a), int(b), int(c), int(d)) for a, b, c, d in each.sentences),
     )
     return replace(match, wording=_wording(matched_text(prepared.plain, match), each.source_text))
 

@@ -20,6 +20,7 @@ GROUP_WORDS = 40
 """Two documents join a group if each has so many counted words from the other, or half of the shorter one's words."""
 
 HELD_ELSEWHERE = "a source or a third author has the same text, so both may have taken it from there"
+TRANSLATED = "the texts are in different languages, and their wording cannot tell which is the translation"
 
 GROUP_SCORE = 0.98
 """One doubtful pair would put an honest writer in a whole ring, so only passages with this score join a group."""
@@ -58,13 +59,12 @@ def links_of(
     pairs: Sequence[Pair], documents: Mapping[str, Checked], model: Model, workers: int
 ) -> list[Link]:
     """The pairs with their directions. Two `documents` get none if a source or a third author has their text too."""
-    undecided = Direction(0.5, obstacle=HELD_ELSEWHERE)
-    links = [Link(pair.first.path, pair.second, _words(pair), undecided) for pair in pairs]
-    asked = [
-        number
-        for number, pair in enumerate(pairs)
-        if pair.second not in documents or not _held_elsewhere(pair)
+    obstacles = [_obstacle(pair, pair.second in documents) for pair in pairs]
+    links = [
+        Link(pair.first.path, pair.second, _words(pair), Direction(0.5, obstacle=obstacle))
+        for pair, obstacle in zip(pairs, obstacles, strict=True)
     ]
+    asked = [number for number, obstacle in enumerate(obstacles) if not obstacle]
     texts = [_matched_texts(pairs[number], documents) for number in asked]
     judged = spread(partial(_directions, model), texts, "Comparing", workers)
     for number, found in zip(asked, judged, strict=True):
@@ -101,6 +101,13 @@ def _words(pair: Pair) -> int:
     taken = {(each.source_start, each.source_text) for each in pair.passages}
     theirs = {start + at for start, text in taken for at in words(undisguise(text)).starts.tolist()}
     return min(pair.sides[0].words, len(theirs))
+
+
+def _obstacle(pair: Pair, are_documents: bool) -> str:
+    """Why a pair's direction is not judged at all, or nothing."""
+    if any(each.wording == "translated" for each in pair.passages):
+        return TRANSLATED
+    return HELD_ELSEWHERE if are_documents and _held_elsewhere(pair) else ""
 
 
 def _held_elsewhere(pair: Pair) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +76,11 @@ def source_side(text: str, match: Match) -> str:
 
     It lacks the ignored and common text that the passage holds, and long runs with no counterpart in the passage.
     """
+    if match.sentences:
+        paired = merge_spans(
+            (start - match.source_start, end - match.source_start) for *_, start, end in match.sentences
+        )
+        return " ".join(match.source_text[max(0, start) : max(0, end)] for start, end in paired)
     theirs = words(undisguise(match.source_text))
     left_out = " ".join(text[mark.start : mark.end] for mark in match.marks if mark.kind in LEFT_OUT)
     ours, unwanted = (words(undisguise(each)).stems for each in (matched_text(text, match), left_out))
@@ -131,8 +137,15 @@ def _mirrored(ours: Prepared, theirs: Prepared, each: Found, stems: NDArray[np.u
     """A passage of `ours`, whose matched words have these stems, as a passage of its source `theirs`."""
     old = each.passage
     new = replace(old, start=old.source_start, end=old.source_end, source_start=old.start, source_end=old.end)
-    gaps = _gaps(theirs.words, word_range(theirs.words, new.start, new.end), stems, _SHORTEST_MIRRORED_GAP)
-    return Found(ours.path, new, ours.document.text[old.start : old.end], gaps)
+    sentences = tuple(sorted((c, d, a, b) for a, b, c, d in each.sentences))
+    if sentences:  # shared words say nothing of what has a counterpart in meaning
+        paired = merge_spans(pair[:2] for pair in sentences)
+        gaps = tuple((one[1], other[0]) for one, other in pairwise(paired))
+    else:
+        gaps = _gaps(
+            theirs.words, word_range(theirs.words, new.start, new.end), stems, _SHORTEST_MIRRORED_GAP
+        )
+    return Found(ours.path, new, ours.document.text[old.start : old.end], gaps, sentences)
 
 
 def _in_phrases(stems: NDArray[np.uint64], other: NDArray[np.uint64]) -> Flags:
