@@ -1,8 +1,22 @@
-"""A place for Numba's compiled kernels, which it keeps beside the package or in the user's cache folder."""
+"""How Numba compiles kernels, and a place for them: it keeps them beside the package or in the user's cache folder."""
 
 import atexit
 import os
 from pathlib import Path
+from typing import Any
+
+KERNEL: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+"""Options for `njit` under which a kernel compiles soonest. It cannot make an array, so its caller passes them in.
+
+The first check after installing waits for every kernel that it uses, about a second for each 50 lines. So a kernel
+on that path holds only what NumPy cannot do, and has one signature.
+"""
 
 
 def ensure_kernel_cache() -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from retold.learning.linear import sigmoid
@@ -15,6 +14,8 @@ _BATCH_GROUPS = 64
 _LEARNING_RATE = 0.006
 _MOMENTUM, _SECOND_MOMENTUM = 0.9, 0.99
 _FEWEST_STEPS = 300
+# Multiplications in one product of matrices. For more, BLAS would start threads, and spend more than it saves.
+_LARGEST_PRODUCT = 500_000
 
 
 class Schedule(NamedTuple):
@@ -35,24 +36,16 @@ class Network(NamedTuple):
 
     def logits(self, rows: Matrix) -> Matrix:
         result = np.empty(len(rows), np.float32)
-        _forward(self.hidden, self.output, rows, result)
-        return result
+        weights, biases = self.hidden[:, :-1].T, self.hidden[:, -1]
+        step = max(1, _LARGEST_PRODUCT // self.hidden.size)
+        for start in range(0, len(rows), step):
+            active = rows[start : start + step] @ weights
+            active += biases
+            result[start : start + step] = np.maximum(active, 0, out=active) @ self.output[:-1]
+        return np.add(result, self.output[-1], out=result)
 
     def probabilities(self, rows: Matrix) -> Matrix:
         return sigmoid(self.logits(rows))
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _forward(hidden: Matrix, output: Matrix, rows: Matrix, result: Matrix) -> None:
-    """Written out because BLAS would start threads for matrices this small, and spend more than it saves."""
-    for row in range(len(rows)):
-        total = output[-1]
-        for unit in range(len(hidden)):
-            activation = hidden[unit, -1]
-            for feature in range(rows.shape[1]):
-                activation += hidden[unit, feature] * rows[row, feature]
-            total += output[unit] * max(activation, np.float32(0))
-        result[row] = total
 
 
 def network_arrays(networks: Iterable[Network]) -> dict[str, Any]:
@@ -67,7 +60,7 @@ def network_arrays(networks: Iterable[Network]) -> dict[str, Any]:
 def read_networks(arrays: Mapping[str, Any], features: Iterable[int]) -> list[Network]:
     """The reverse of `network_arrays`, given how many features each network must take.
 
-    Kernels do not check bounds, so any other shape is a `ValueError`.
+    Any other shape is a `ValueError`.
     """
     networks = []
     for number, width in enumerate(features):

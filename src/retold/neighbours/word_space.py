@@ -14,6 +14,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retold.kernel_cache import KERNEL
 from retold.learning.weights import read_weights, write_weights
 from retold.text.hashing import GOLDEN_RATIO, SPLITMIX
 from retold.text.words import words
@@ -23,6 +24,7 @@ Vectors = NDArray[np.float32]
 
 FORMAT = 1
 _KIND = "a word space"
+_BLOCK = 2000  # words whose index vectors are in memory at once
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,22 @@ class WordSpace:
         rows = _rows(self.vocabulary, hashes)
         scaled = np.append(self.scales, np.float32(self.non_zeros**-0.5))[rows] * weights
         sums = np.zeros((len(starts) - 1, self.vectors.shape[1]), dtype=np.float32)
-        _add_words(self.vectors, rows, hashes, scaled, starts, self.non_zeros, sums)
+        _add_context_vectors(self.vectors, rows, scaled, starts, sums)
+        self._add_index_vectors(hashes, starts, scaled * (rows < 0), sums)
         return unit(sums)
 
     def index_centroids(self, hashes: Hashes, starts: NDArray[np.int64], weights: Vectors) -> Vectors:
         """The same from index vectors alone, so that a word resembles only itself."""
         sums = np.zeros((len(starts) - 1, self.vectors.shape[1]), dtype=np.float32)
-        _add_words(self.vectors, np.full(len(hashes), -1), hashes, weights, starts, self.non_zeros, sums)
+        self._add_index_vectors(hashes, starts, weights, sums)
         return unit(sums)
+
+    def _add_index_vectors(
+        self, hashes: Hashes, starts: NDArray[np.int64], weights: Vectors, sums: Vectors
+    ) -> None:
+        chosen = starts[0] + np.flatnonzero(weights[starts[0] : starts[-1]])
+        sentences = starts.searchsorted(chosen, "right") - 1
+        _add_indexes(sums, sentences, hashes[chosen], weights[chosen], self.non_zeros)
 
     def save(self, path: Path) -> None:
         """Each vector is stored in 8-bit steps of its largest entry."""
@@ -82,7 +92,12 @@ def train(
     vectors = np.zeros((len(known), dimensions), dtype=np.float32)
     for text in texts():
         hashes = words(text).hashes
-        _add_contexts(_rows(known, hashes), hashes, window, non_zeros, vectors)
+        rows = _rows(known, hashes)
+        here = np.flatnonzero(rows >= 0)
+        there = here[:, None] + np.delete(np.arange(-window, window + 1), window)
+        word, side = np.nonzero((there >= 0) & (there < len(hashes)))
+        ones = np.ones(len(word), np.float32)
+        _add_indexes(vectors, rows[here[word]], hashes[there[word, side]], ones, non_zeros)
     shares = np.fromiter(commonest.values(), float) / counts.total()
     return WordSpace(known, shares, unit(vectors), np.ones(len(known), np.float32), non_zeros)
 
@@ -105,41 +120,28 @@ def _rows(vocabulary: Hashes, hashes: Hashes) -> NDArray[np.intp]:
     )
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _index_entry(word: np.uint64, entry: int, dimensions: int) -> tuple[np.int64, int]:
-    """The place and value of one of the non-zeros in a word's index vector. Half are 1 and half -1."""
-    word += GOLDEN_RATIO * np.uint64(entry + 1)
-    random = ((word ^ (word >> np.uint64(31))) * SPLITMIX) >> np.uint64(32)
-    return np.int64((random * np.uint64(dimensions)) >> np.uint64(32)), 2 * (entry % 2) - 1
-
-
-@njit(cache=True, nogil=True)
-def _add_contexts(rows: NDArray[np.intp], hashes: Hashes, window: int, non_zeros: int, out: Vectors) -> None:
-    for here, row in enumerate(rows):
-        for there in range(max(0, here - window), min(len(rows), here + window + 1)):
-            for entry in range(non_zeros if row >= 0 and there != here else 0):
-                place, sign = _index_entry(hashes[there], entry, out.shape[1])
-                out[row, place] += sign
-
-
-@njit(cache=True, nogil=True)
-def _add_words(
-    vectors: NDArray[Any],
-    rows: NDArray[np.intp],
-    hashes: Hashes,
-    weights: Vectors,
-    starts: NDArray[np.int64],
-    non_zeros: int,
-    out: Vectors,
+def _add_indexes(
+    out: Vectors, rows: NDArray[np.intp], hashes: Hashes, weights: Vectors, non_zeros: int
 ) -> None:
-    """Add each word's context vector to its sentence's row of `out`, or its index vector if it has none."""
-    for sentence, total in enumerate(out):
+    """Add each word's weighted index vector to its row of `out`. Half of its non-zeros are 1, and half -1."""
+    dimensions = out.shape[1]
+    salts = GOLDEN_RATIO * np.arange(1, non_zeros + 1, dtype=np.uint64)[:, None]
+    signs = np.resize(np.array([-1, 1], np.float32), (non_zeros, 1))
+    for start in range(0, len(rows), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        salted = hashes[block] + salts
+        random = ((salted ^ (salted >> 31)) * SPLITMIX) >> 32
+        places = ((random * dimensions) >> 32).view(np.int64) + rows[block] * dimensions
+        np.add.at(out.reshape(-1), places.ravel(), (signs * weights[block]).astype(out.dtype).ravel())
+
+
+@njit(**KERNEL)
+def _add_context_vectors(
+    vectors: NDArray[Any], rows: NDArray[np.intp], weights: Vectors, starts: NDArray[np.int64], out: Vectors
+) -> None:
+    """Add the weighted context vector of each word that has one to its sentence's row of `out`."""
+    for sentence in range(len(out)):
         for word in range(starts[sentence], starts[sentence + 1]):
-            if rows[word] >= 0:
-                vector, weight = vectors[rows[word]], weights[word]
-                for dimension in range(len(total)):
-                    total[dimension] += weight * np.float32(vector[dimension])
-            else:
-                for entry in range(non_zeros):
-                    place, sign = _index_entry(hashes[word], entry, len(total))
-                    total[place] += sign * weights[word]
+            row, weight = rows[word], weights[word]
+            for dimension in range(out.shape[1] if row >= 0 else 0):
+                out[sentence, dimension] += weight * np.float32(vectors[row, dimension])

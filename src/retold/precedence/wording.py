@@ -150,14 +150,13 @@ def fit_lexicon(
     return Lexicons(wording[None], counts.astype(np.uint16)[None], np.array([max(counts.sum(), 1.0)]))
 
 
-@njit(cache=True, nogil=True)
 def _sums(tables: NDArray[np.int8], slots: Slots, edges: NDArray[np.intp]) -> NDArray[np.int64]:
-    totals = np.zeros((len(edges) - 1, len(tables)), np.int64)
-    for table in range(len(tables)):
-        for row in range(len(totals)):
-            for place in range(edges[row], edges[row + 1]):
-                totals[row, table] += tables[table, slots[place]]
-    return totals
+    """By set of slots and table."""
+    totals, filled = np.zeros((len(tables), len(edges) - 1), np.int64), np.flatnonzero(np.diff(edges))
+    places, starts = slots.astype(np.intp), edges[filled]
+    for row, table in zip(totals, tables, strict=True):
+        row[filled] = np.add.reduceat(table.take(places), starts, dtype=np.int32)
+    return np.ascontiguousarray(totals.T)
 
 
 @njit(cache=True, nogil=True)

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retold.kernel_cache import KERNEL
 from retold.text.hashing import GOLDEN_RATIO
 from retold.text.normalise import Normalised, code_points, fold
 from retold.text.unspaced import is_unspaced, letters_worth, spaced
@@ -44,23 +45,23 @@ class Words:
 
 def words(text: str) -> Words:
     """Split a text into words. Case, ligatures and invisible characters make no difference to a hash."""
+    if text.isascii():  # folding would change no letter of it, and move none
+        return Words(*_split(code_points(text)))
     folded = fold(text)
-    codes = code_points(folded.text)
-    table = _letter_table()
-    if not folded.text.isascii():
-        rare = np.unique(codes[codes > 0x7F])
-        for code in rare.tolist():
-            table[code] = _letter(code)
-        if is_unspaced(rare).any():
-            return _with_units(text, folded)
-    hashes, stems, starts, ends = _scan(codes, table)
+    codes, table = code_points(folded.text), _letter_table()
+    rare = np.unique(codes[codes > 0x7F])
+    for code in rare[table[rare] == 0].tolist():
+        table[code] = _letter(code)
+    if is_unspaced(rare).any():
+        return _with_units(text, folded)
+    hashes, stems, starts, ends = _split(codes)
     return Words(hashes, stems, folded.starts[starts], folded.ends[ends - 1])
 
 
 def _with_units(text: str, folded: Normalised) -> Words:
     codes, positions = spaced(code_points(folded.text), code_points(text)[folded.starts] == ord("\n"))
     codes.flags.writeable = False  # as other texts' are, so that the kernel is compiled once
-    hashes, stems, starts, ends = _scan(codes, _letter_table())
+    hashes, stems, starts, ends = _split(codes)
     before = np.concatenate([[0], np.cumsum(letters_worth(codes))])
     firsts, lasts = folded.starts[positions[starts]], folded.ends[positions[ends - 1]]
     return Words(hashes, stems, firsts, lasts, before[ends] - before[starts])
@@ -69,8 +70,8 @@ def _with_units(text: str, folded: Normalised) -> Words:
 def shingles(hashes: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:
     """One hash for each run of `size` words."""
     count = max(0, len(hashes) - size + 1)
-    runs = np.zeros(count, dtype=np.uint64)
-    for offset in range(size):
+    runs = hashes[:count].astype(np.uint64)
+    for offset in range(1, size):
         runs *= GOLDEN_RATIO
         runs += hashes[offset : offset + count]
     return runs
@@ -90,24 +91,28 @@ def _letter(code: int) -> int:
     return ord(character.casefold()[0]) if unicodedata.category(character)[0] in "LMN" else 0
 
 
-@njit(cache=True, nogil=True)
-def _scan(
-    codes: NDArray[np.uint32], letters: NDArray[np.uint32]
+def _split(
+    codes: NDArray[np.uint32],
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint64], NDArray[np.int64], NDArray[np.int64]]:
-    most = len(codes) // 2 + 1
-    hashes, stems = np.empty(most, np.uint64), np.empty(most, np.uint64)
-    starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
+    """The hashes, stems, starts and ends of the words in folded text."""
+    rows = np.empty((len(codes) // 2 + 1, 4), np.uint64)
+    hashes, stems, starts, ends = rows[: _scan(codes, _letter_table(), rows)].T
+    return hashes.copy(), stems.copy(), starts.astype(np.int64), ends.astype(np.int64)
+
+
+@njit(**KERNEL)
+def _scan(codes: NDArray[np.uint32], letters: NDArray[np.uint32], rows: NDArray[np.uint64]) -> int:
     count = position = 0
     while position < len(codes):
         start = position
         value = stem = _FNV_BASIS
         while position < len(codes) and letters[codes[position]]:
-            value = (value ^ np.uint64(letters[codes[position]])) * _FNV_PRIME
+            value = (value ^ letters[codes[position]]) * _FNV_PRIME
             position += 1
             if position - start <= STEM_LETTERS:
                 stem = value
         if position > start:
-            hashes[count], stems[count], starts[count], ends[count] = value, stem, start, position
+            rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = value, stem, start, position
             count += 1
         position += 1
-    return hashes[:count].copy(), stems[:count].copy(), starts[:count], ends[:count]
+    return count
