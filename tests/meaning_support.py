@@ -4,10 +4,12 @@
 
 from dataclasses import replace
 
+import pytest
 from batch_support import findings_of, where
 from prose import prose
 
 from retold.alignment.aligner import Passage
+from retold.meaning.hub import load_encoder
 from retold.search.search import Found
 
 MILL = {
@@ -48,6 +50,12 @@ MILL = {
     ],
 }
 OWN = "My grandmother 🌊 once took me there by bicycle, and we ate our sandwiches on the wall."
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The real one. The first test to ask downloads it into the user's cache, where `check` finds it too."""
+    return load_encoder()
 
 
 def by_meaning(texts, path, source, ours, theirs, gaps=(), score=0.99):

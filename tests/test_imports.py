@@ -13,8 +13,8 @@ from retold.kernel_cache import ensure_kernel_cache
 
 # Each may import only those after it.
 LAYERS = (
-    "cli studies app outputs checking scanning precedence search neighbours alignment pan learning text files "
-    "parallel kernel_cache errors"
+    "cli studies app outputs checking scanning precedence meaning search neighbours alignment pan learning text "
+    "files parallel kernel_cache errors"
 )
 MOST_FILES = 22
 
