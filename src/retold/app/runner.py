@@ -14,7 +14,8 @@ from typing import Any
 from retold.app import worker
 from retold.app.store import Missing, Result, Store
 from retold.errors import RetoldError
-from retold.outputs.terms import printable
+from retold.files.printable import printable
+from retold.parallel.workers import start_python
 
 _SECONDS_TO_END = 3
 _CRASHED = "The check stopped without a result, perhaps for lack of memory. The terminal may show why."
@@ -90,14 +91,15 @@ class Runner:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         settings = json.dumps(self.store.describe(check)["settings"])
-        # With -P, no upload is ever imported. In a session of its own, Ctrl+C reaches it only through the app.
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__, settings],
+        # Apart from the terminal, so that Ctrl+C reaches it only through the app.
+        return start_python(
+            "-m",
+            worker.__name__,
+            settings,
             cwd=folder,
-            env=os.environ | {"TMPDIR": str(scratch), "TQDM_DISABLE": "1", "PYTHONPATH": _import_path()},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            env={"TMPDIR": str(scratch), "TQDM_DISABLE": "1"},
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _follow(self, check: str, process: subprocess.Popen[bytes]) -> dict[str, Any]:
@@ -114,7 +116,7 @@ class Runner:
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
-    """With the processes that it started, which would otherwise wait for work for ever."""
+    """With the processes that it started, so that none outlives its files."""
     if process.returncode is not None:
         return
     with suppress(OSError, subprocess.TimeoutExpired):
@@ -125,8 +127,3 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
-
-
-def _import_path() -> str:
-    """This process's, which must also hold in another folder."""
-    return os.pathsep.join(map(os.path.abspath, sys.path))

@@ -5,34 +5,33 @@ It ends as soon as its standard input is closed, which also happens if the app i
 """
 
 import json
-import multiprocessing
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import IO, Any
 
 from retold.errors import RetoldError
+from retold.parallel.workers import private_pipes
 
 FINDINGS, PAGE, SCRATCH = "findings.json", "page.json", "scratch"
 
 
 def main() -> None:
-    Thread(target=_end_with_input, daemon=True).start()
-    # The events keep standard output to themselves: no library prints to it, and it closes when this process ends.
-    events = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    if sys.platform != "win32":
-        os.register_at_fork(after_in_child=events.close)
+    lifeline, events = private_pipes()
+    Thread(target=_end_with, args=[lifeline], daemon=True).start()
 
     def tell(**event: Any) -> None:
-        print(json.dumps(event), file=events, flush=True)
+        events.write(json.dumps(event).encode() + b"\n")
+        events.flush()
 
     try:
         tell(result=_check(json.loads(sys.argv[1]), tell))
     except RetoldError as error:
         tell(error=str(error))
+    except MemoryError:
+        tell(error="The check ran out of memory. Close other programs, or give fewer or smaller files.")
 
 
 def _check(settings: dict[str, Any], tell: Callable[..., None]) -> dict[str, Any]:
@@ -66,10 +65,9 @@ def _documents() -> Path:
     return top if others or not (first.is_dir() or first.suffix.lower() == ".zip") else first
 
 
-def _end_with_input() -> None:
-    os.read(0, 1)  # not through `sys.stdin`, whose lock a forked process would wait on for ever
-    for child in multiprocessing.active_children():
-        child.kill()
+def _end_with(lifeline: IO[bytes]) -> None:
+    """Its workers end with it in the same way."""
+    os.read(lifeline.fileno(), 1)  # the file's own `read` would hold a lock that Python needs in order to end
     os._exit(1)
 
 

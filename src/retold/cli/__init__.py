@@ -2,7 +2,11 @@
 
 import argparse
 import gc
+import glob
+import os
+import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from retold.cli import (
     align,
@@ -17,15 +21,37 @@ from retold.cli import (
     train_direction,
     train_scan,
 )
-from retold.cli.common import FAILED, complain
+from retold.cli.common import FAILED, complain, output_arrived
+from retold.cli.signals import Stopped, stopping_on_signals
 from retold.errors import RetoldError
 
 _INTERRUPTED = 130
 # Numba makes millions as it loads and compiles. At Python's default, collecting takes a tenth of a short run.
 _OBJECTS_PER_COLLECTION = 200_000
+# The matrices are small, and idle threads spin.
+_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments = _expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+    try:
+        status = _run(_parser().parse_args(arguments))
+    finally:
+        arrived = output_arrived()
+    return status if arrived else status or FAILED
+
+
+def _expanded(arguments: Sequence[str]) -> list[str]:
+    """The shells of Windows leave `*.docx` to the program. No name there has `*` or `?`, but many have `[`."""
+    found = [
+        sorted(glob.glob(each.replace("[", "[[]"))) if "*" in each or "?" in each else []  # noqa: PTH207
+        for each in arguments
+    ]
+    return [name for each, names in zip(arguments, found, strict=True) for name in names or [each]]
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="retold", description="Find reused text and tell which version came first."
     )
@@ -44,12 +70,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         reproduce,
     ):
         command.add(commands)
-    options = parser.parse_args(arguments)
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    is_study = options.run is reproduce.run  # Snakemake sets the threads of its jobs, and stops them itself
+    for variable in () if is_study else _BLAS_THREADS:
+        os.environ.setdefault(variable, "1")
     try:
-        return options.run(options)
+        with nullcontext() if is_study else stopping_on_signals():
+            return options.run(options)
     except RetoldError as error:
         complain(str(error))
         return FAILED
+    except MemoryError:
+        complain("out of memory: close other programs, or give fewer or smaller files")
+        return FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Stopped as stop:
+        return stop.status

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from retold.cli.common import Commands, show
+from retold.files.printable import printable
 
 
 class _Json(argparse.Action):
@@ -78,10 +79,10 @@ def run(options: argparse.Namespace) -> int:
     }
     if len(paths) == 2:
         found = direction(*texts, **settings)
-        fields, lines = pair_fields(found, names), pair_lines(found, names)
+        fields, lines = pair_fields(found, names), pair_lines(found, list(map(printable, names)))
     else:
         ordering = order(texts, names=names, **settings)
-        fields, lines = order_fields(ordering, names), order_lines(ordering, names)
+        fields, lines = order_fields(ordering, names), order_lines(ordering, list(map(printable, names)))
     if output:
         write_json(output, fields)
     show(json.dumps(fields, indent=2) if options.json == "-" else "\n".join(lines))

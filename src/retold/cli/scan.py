@@ -3,6 +3,7 @@ from pathlib import Path
 
 from retold.cli.common import FAILED, Commands, complain, show
 from retold.errors import RetoldError
+from retold.files.printable import printable
 
 
 def add(commands: Commands) -> None:
@@ -43,10 +44,10 @@ def run(options: argparse.Namespace) -> int:
         try:
             text = read_prose(Path(name), MOST_CHARACTERS)
         except RetoldError as error:
-            complain(str(error))
+            complain(printable(str(error)))
             continue
         result = scan(text, threshold=options.threshold, model=model)
-        show(marks.describe(name, text, result))
+        show(marks.describe(printable(name), text, result))
         entries.append(marks.entry(name, result))
     if entries:
         show(f"\n{marks.CAUTION}")

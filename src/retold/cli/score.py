@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from retold.cli.common import Commands
+from retold.cli.common import Commands, show
 
 
 def add(commands: Commands) -> None:
@@ -28,5 +28,5 @@ def run(options: argparse.Namespace) -> int:
     from retold.pan.pairs import read_outcomes
 
     result = report(read_outcomes(options.truth, options.detections), sources=not options.without_sources)
-    print(json.dumps(asdict(result), indent=2) if options.json else as_table(result))
+    show(json.dumps(asdict(result), indent=2) if options.json else as_table(result))
     return 0
