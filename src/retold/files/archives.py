@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 from shutil import copyfileobj
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from retold.errors import RetoldError
@@ -20,6 +20,7 @@ from retold.files.documents import Document
 from retold.files.earlier import EARLIER, recogniser
 from retold.files.folders import is_clutter, is_package
 from retold.files.limits import ENCRYPTED, MAX_FILE_BYTES, MEGABYTE, Refusal, within
+from retold.files.scratch import scratch_folder
 from retold.parallel import spread
 
 # For one archive, together with those inside it.
@@ -78,8 +79,8 @@ def unpacked(paths: Sequence[Path]) -> Iterator[list[File]]:
     if not archives:
         yield [File(str(path), path) for path in paths]
         return
-    with TemporaryDirectory(prefix="retold-") as folder:
-        found = spread(partial(_unpack, Path(folder)), archives, "Unpacking", 1)
+    with scratch_folder() as folder:
+        found = spread(partial(_unpack, folder), archives, "Unpacking", 1)
         members = dict(zip(archives, found, strict=True))
         yield [file for path in paths for file in members.get(path, [File(str(path), path)])]
 

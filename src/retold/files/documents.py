@@ -6,6 +6,7 @@ import stat
 from bisect import bisect_right
 from codecs import BOM_UTF8
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,10 +15,11 @@ from retold.errors import RetoldError
 from retold.files import limits
 from retold.files.extraction.losses import Losses
 from retold.files.extraction.marks import Placed, placed
-from retold.files.failures import reported
+from retold.files.failures import cause_of, reported
 from retold.files.limits import EMPTY, Refusal, within
 from retold.files.plain import read_text
 from retold.files.readers.text import require_text
+from retold.parallel.workers import Died, Limits, OutOfTime, isolated
 
 # The module whose `extract` reads a format, imported when first needed, and the largest file that it takes.
 _FORMATS = {
@@ -35,6 +37,7 @@ _UNKNOWN = (
     "and Jupyter notebooks"
 )
 _PAGES = "unknown format: open it in Apple's Pages or at icloud.com, and export it as Word (File > Export To > Word)"
+_ADVICE = "save it in another format"
 _WORD = re.compile(r"[^\W_\u115f\u1160\u3164\uffa0]")  # Hangul's blank fillers are letters to Unicode
 _BYTES_PER_CHARACTER = 4
 
@@ -67,17 +70,16 @@ class Document:
         """
         if ocr:
             require_ocr()
-        losses = Losses(ocr)
         try:
-            text, pages, notes = _extract(path, losses)
+            (text, pages, notes), warnings = _extract(path, ocr)
             within(len(text), limits.MAX_CHARACTERS, "characters")
             if not _WORD.search(text):
-                raise Refusal(". ".join([EMPTY, " ".join(losses.warnings())]).removesuffix(". "))
+                raise Refusal(". ".join([EMPTY, " ".join(warnings)]).removesuffix(". "))
         except Refusal as refusal:
             raise RetoldError(f"{path}: {refusal}") from refusal
         except OSError as error:
-            raise RetoldError(f"{path}: {error.strerror}") from error
-        return cls(str(path), text, pages, losses.warnings(), notes)
+            raise RetoldError(f"{path}: {cause_of(error)}") from error
+        return cls(str(path), text, pages, warnings, notes)
 
 
 def require_ocr() -> None:
@@ -111,7 +113,8 @@ def _has_markup(path: Path) -> bool:
     return suffix == ".pages" or _FORMATS.get(suffix, _FORMATS[""])[0] != "text"
 
 
-def _extract(path: Path, losses: Losses) -> Placed:
+def _extract(path: Path, ocr: bool) -> tuple[Placed, tuple[str, ...]]:
+    """The text, and the warnings."""
     status = path.stat()
     if path.name.lower().endswith((".pages", ".pages.zip")):
         raise Refusal(_PAGES)
@@ -125,6 +128,8 @@ def _extract(path: Path, losses: Losses) -> Placed:
         raise Refusal(EMPTY)
     name, most = _FORMATS[path.suffix.lower()]
     within(status.st_size, most, "bytes")
+    if name == "text":
+        return _parse(name, ocr, path)
     with path.open("rb") as file:  # also so that no parser takes a lack of permission for damage
         start = file.read(64).removeprefix(BOM_UTF8).lstrip()
     if name in ("docx", "doc", "rtf"):
@@ -132,13 +137,39 @@ def _extract(path: Path, losses: Losses) -> Placed:
             (kind for signature, kind in _WORD_SIGNATURES.items() if start.startswith(signature)), name
         )
         within(status.st_size, _FORMATS[f".{name}"][1], "bytes")
+    return _parse_apart(name, ocr, path, status.st_size)
+
+
+def _parse_apart(name: str, ocr: bool, path: Path, size: int) -> tuple[Placed, tuple[str, ...]]:
+    """In another process, so that a file which crashes its parser or exhausts time or memory costs only itself."""
+    seconds = min(
+        limits.LEAST_SECONDS + limits.SECONDS_PER_MEGABYTE * size // limits.MEGABYTE, limits.MAX_SECONDS
+    )
+    allowed = Limits(seconds + limits.OCR_SECONDS * ocr, limits.MAX_MEMORY + limits.OCR_MEMORY * ocr)
+    try:
+        return isolated(partial(_parse, name, ocr), path, allowed)
+    except OutOfTime as error:
+        raise Refusal(f"too large: reading it takes over {allowed.seconds:,} seconds; {_ADVICE}") from error
+    except MemoryError as error:
+        megabytes = allowed.memory // limits.MEGABYTE
+        raise Refusal(f"too large: reading it takes over {megabytes:,} MB of memory; {_ADVICE}") from error
+    except Died as error:
+        raise Refusal(
+            f"crashed: the {name.upper()} parser stopped twice, on damage or for lack of memory; {_ADVICE}"
+        ) from error
+
+
+def _parse(name: str, ocr: bool, path: Path) -> tuple[Placed, tuple[str, ...]]:
+    losses = Losses(ocr)
     extract = import_module(f"retold.files.readers.{name}").extract
     try:
         text = extract(path, losses)
-        return Placed(text) if name == "text" else placed(text)
+        return Placed(text) if name == "text" else placed(text), losses.warnings()
     except RecursionError as error:
         raise Refusal("too large: its parts are nested too deeply") from error
     except Refusal as refusal:
         raise refusal if path.suffix else Refusal(_UNKNOWN) from None
     except Exception as error:  # on damaged input, parsers raise far more kinds than they document
+        if isinstance(error, MemoryError) or (name == "text" and isinstance(error, OSError)):
+            raise
         raise Refusal(f"corrupt: not a readable {name.upper()} file") from error

@@ -58,7 +58,8 @@ def recogniser() -> Callable[[Path], str | None]:
             if not path.is_file():
                 return None
             with path.open("rb") as file:
-                opening = _OPENING.match(file.read(_OPENING_BYTES))
+                # Windows and git change line ends.
+                opening = _OPENING.match(file.read(_OPENING_BYTES).replace(b"\r\n", b"\n"))
         except OSError:
             return None
         return opening.lastgroup if opening else "text" if path.name in texts_in(path.parent) else None

@@ -2,8 +2,10 @@
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path, PurePath
 
 # Hidden files, editors' backups and lock files, and what operating systems leave in folders.
@@ -19,8 +21,45 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
     Unknown formats, broken links and folders that cannot be listed stay in, for reading to report.
     """
+    return list(walk(paths))
+
+
+def walk(paths: Iterable[Path]) -> Iterator[Path]:
+    """As `find_files`, one file at a time."""
     seen: set[str] = set()
-    return [file for path in paths for file in _walk(path, seen)]
+    for path in paths:
+        yield from _walk(path, seen)
+
+
+def as_stored(paths: Iterable[Path]) -> list[Path]:
+    """The paths with their names spelt as on the disk, where it ignores case, as a Mac's does.
+
+    Otherwise `Essays/a.txt` would seem to be another file than `essays/a.txt`, and a copy of it.
+    """
+
+    @cache
+    def names_in(folder: Path) -> dict[str, str]:
+        try:
+            names = [entry.name for entry in folder.iterdir()]
+        except OSError:
+            return {}
+        return {caseless(name): name for name in names} | {name: name for name in names}
+
+    @cache
+    def spelt(path: Path) -> Path:
+        if not path.name:
+            return path
+        folder, name = spelt(path.parent), path.name
+        if all(os.path.exists(folder / each) for each in (name.swapcase(), name)):  # noqa: PTH110 (never raises)
+            name = names_in(folder).get(name) or names_in(folder).get(caseless(name), name)
+        return folder / name
+
+    return [spelt(path) for path in paths]
+
+
+def caseless(name: str) -> str:
+    """The same for names that some file systems take for one: they ignore case, and how an accent is encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def short_names(paths: Sequence[str]) -> dict[str, str]:
@@ -48,22 +87,26 @@ def is_package(name: str) -> bool:
 
 
 def _walk(top: Path, seen: set[str]) -> Iterator[Path]:
-    waiting = [top]
+    # A file that is no link comes with its real path, which saves most of the calls to the system.
+    waiting = [(top, "")]
     while waiting:
-        path = waiting.pop()
-        if (real := os.path.realpath(path)) in seen:
+        path, of_file = waiting.pop()
+        if (real := of_file or os.path.realpath(path)) in seen:
             continue
         seen.add(real)
-        if is_package(path.name):
+        if of_file or is_package(path.name):
             yield path
             continue
         try:
             with os.scandir(path) as entries:
-                names = [entry.name for entry in entries if _is_wanted(entry)]
+                found = [
+                    (each.name, each.is_file(follow_symlinks=False)) for each in entries if _is_wanted(each)
+                ]
         except OSError:  # a file, or a folder that cannot be listed
             yield path
         else:
-            waiting += [path / name for name in sorted(names, reverse=True)]
+            folder = real.rstrip(os.sep) + os.sep
+            waiting += [(path / name, (folder + name) * plain) for name, plain in sorted(found, reverse=True)]
 
 
 def _is_wanted(entry: os.DirEntry[str]) -> bool:

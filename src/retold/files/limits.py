@@ -16,6 +16,11 @@ MAX_PICTURES = 1_000
 MAX_PIXELS = 80_000_000
 MAX_RECOGNISED = 300
 
+# What a parser may use for one file. The seconds are the processor's.
+MAX_MEMORY = 1_500 * MEGABYTE
+LEAST_SECONDS, SECONDS_PER_MEGABYTE, MAX_SECONDS = 10, 60, 300
+OCR_MEMORY, OCR_SECONDS = 2_500 * MEGABYTE, 60 * MAX_RECOGNISED
+
 EMPTY = "empty: it has no words"
 ENCRYPTED = "encrypted: save a copy without the password"
 

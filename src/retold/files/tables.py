@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from retold.files.plain import read_text
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 20
+_LONGEST_CELL = 2**31 - 1  # the most that Windows takes
 
 
 def read_rows(
@@ -43,6 +43,8 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]
             row = json.loads(line)
         except json.JSONDecodeError as error:
             raise RetoldError(f"{path}, line {number}: not one JSON object a line ({error.msg})") from error
+        except (RecursionError, ValueError) as error:
+            raise RetoldError(f"{path}, line {number}: nested too deeply, or a number is too long") from error
         if not isinstance(row, dict):
             raise RetoldError(f"{path}, line {number}: not one JSON object a line")
         yield number, row
@@ -51,7 +53,7 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Mapping[str, Any]]]
 def _csv_rows(
     text: str, path: Path, required: list[str], optional: list[str]
 ) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    csv.field_size_limit(sys.maxsize)
+    csv.field_size_limit(_LONGEST_CELL)
     lines = io.StringIO(text, newline="").readlines()
     above, separator = _find_header(lines, path, required)
     reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True, strict=True)

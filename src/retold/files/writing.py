@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -28,22 +28,72 @@ def replacing(path: Place) -> Iterator[BinaryIO]:
                 yield file
             return
         target = Path(os.path.realpath(path))
-        partial = target.with_name(f".retold-{secrets.token_hex(8)}.partial")
-        try:
-            with partial.open("xb") as file:
-                if target.exists():
-                    _check_writable(Path(path))
-                    shutil.copymode(target, partial)
+        with _name_beside(target) as partial:
+            with _successor(path, partial) as file:
                 yield file
             partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
 
 
 def write_file(path: Place, content: str | bytes) -> None:
     """Replace the file whole or not at all. Text is written in UTF-8, with its line ends as they are."""
     with replacing(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+        file.write(_encoded(content))
+
+
+def write_files(contents: Iterable[tuple[Path, str | bytes]]) -> None:
+    """As `write_file`, for files that belong together: if one cannot be written, all stay as they were."""
+    with ExitStack() as spares:
+        written = []
+        for path, content in contents:
+            target = Path(os.path.realpath(path))
+            partial, older = (spares.enter_context(_name_beside(target)) for _ in range(2))
+            with reported(path):
+                if target.exists() and not target.is_file():
+                    raise RetoldError(f"{path}: is not a file, so it will not be overwritten")
+                with _successor(path, partial) as file:
+                    file.write(_encoded(content))
+            written.append((path, target, partial, older))
+        with ExitStack() as undo:
+            for path, target, partial, older in written:
+                with reported(path):
+                    undo.callback(_restore, target, partial, older)
+                    if target.exists():
+                        target.replace(older)
+                    partial.replace(target)
+            undo.pop_all()
+
+
+def _restore(target: Path, partial: Path, older: Path) -> None:
+    with reported(target):
+        if older.exists():
+            older.replace(target)
+        elif not partial.exists():
+            target.unlink(missing_ok=True)
+
+
+@contextmanager
+def _name_beside(target: Path) -> Iterator[Path]:
+    """For a hidden file in the same folder, which is removed after the block if it is there."""
+    spare = target.with_name(f".retold-{secrets.token_hex(8)}.partial")
+    try:
+        yield spare
+    finally:
+        with suppress(OSError):
+            spare.unlink()
+
+
+@contextmanager
+def _successor(path: Place, partial: Path) -> Iterator[BinaryIO]:
+    """The new file `partial`, with the permissions of the one that it is to replace."""
+    with partial.open("xb") as file:
+        if Path(path).exists():
+            _check_writable(Path(path))
+            shutil.copymode(path, partial)
+        yield file
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def write_json(path: Place, content: Any) -> None:
@@ -132,10 +182,11 @@ def _check_writable(path: Path) -> None:
         raise RetoldError(f"{path}: cannot be written")
 
 
-def _identity(path: Place) -> tuple[int, int] | None:
+def _identity(path: Place) -> tuple[int, int | str] | None:
     """What all the names of one regular file have in common, or None if there is no such file."""
     try:
         status = Path(path).stat()
-        return (status.st_dev, status.st_ino) if Path(path).is_file() else None
+        # On Windows, some network and cloud drives number every file 0.
+        return (status.st_dev, status.st_ino or os.path.realpath(path)) if Path(path).is_file() else None
     except (OSError, ValueError):
         return None

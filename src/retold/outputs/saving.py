@@ -1,7 +1,6 @@
 """The names of a check's output files, and saving one without harm to the files that were checked."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -9,9 +8,12 @@ from pathlib import PurePath
 from retold.checking.findings import Findings
 from retold.files.archives import is_archive
 from retold.files.earlier import EARLIER
+from retold.files.folders import caseless
 from retold.files.writing import Place, protect, write_file
 
 _UNSAFE = re.compile('^[.]|[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\\\|?*]')
+# Windows takes these for devices, with any extension.
+_RESERVED = re.compile(r"^(?=(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\.|$))", re.IGNORECASE)
 _MOST_NAME_BYTES = 200
 
 
@@ -44,23 +46,18 @@ def save(findings: Findings, path: Place, content: str) -> None:
 def file_names(named: Iterable[str], suffix: str) -> dict[str, str]:
     """A name in one folder for each path: its stem, or if that is shared its folder's name and its own."""
     stems = {path: _safe(PurePath(path).stem) for path in named}
-    uses, taken, names = Counter(map(_key, stems.values())), Counter[str](), {}
+    uses, taken, names = Counter(map(caseless, stems.values())), Counter[str](), {}
     for path, stem in stems.items():
-        if uses[_key(stem)] > 1:
+        if uses[caseless(stem)] > 1:
             stem = _safe("-".join(filter(None, (PurePath(path).parent.name, PurePath(path).name))))
         name = stem = stem.removesuffix(suffix)
-        while taken[_key(name)]:
-            taken[_key(stem)] += 1
-            name = f"{stem}-{taken[_key(stem)]}"
-        taken[_key(name)] += 1
+        while taken[caseless(name)]:
+            taken[caseless(stem)] += 1
+            name = f"{stem}-{taken[caseless(stem)]}"
+        taken[caseless(name)] += 1
         names[path] = name + suffix
     return names
 
 
 def _safe(name: str) -> str:
-    return _UNSAFE.sub("_", name).encode()[:_MOST_NAME_BYTES].decode(errors="ignore")
-
-
-def _key(name: str) -> str:
-    """Some file systems ignore case, and how an accent is encoded."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return _RESERVED.sub("_", _UNSAFE.sub("_", name)).encode()[:_MOST_NAME_BYTES].decode(errors="ignore")

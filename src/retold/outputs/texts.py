@@ -7,7 +7,7 @@ from typing import Any
 from retold.checking.findings import Findings
 from retold.files.earlier import CONTENTS, exported
 from retold.files.failures import reported
-from retold.files.writing import Place, make_folder, protect, write_file
+from retold.files.writing import Place, make_folder, protect, write_files
 from retold.outputs.json_file import dump
 from retold.outputs.saving import file_names, inputs, paths
 from retold.outputs.terms import encodable
@@ -18,7 +18,7 @@ Entry = dict[str, Any]
 def write_texts(findings: Findings, folder: Place) -> None:
     """Write each document's and each matched source's text in UTF-8, and `contents.json`, which lists them.
 
-    The folder is made if missing. What an earlier call wrote there for other files stays.
+    All are written, or none. The folder is made if missing. What an earlier call wrote there for other files stays.
     """
     folder, names = Path(folder), file_names(paths(findings), ".txt")
     earlier = exported(folder)
@@ -26,12 +26,12 @@ def write_texts(findings: Findings, folder: Place) -> None:
     stale = {each["text"] for each in earlier if each["path"] in names and each["text"]}
     protect([folder / name for name in (CONTENTS, *stale, *names.values())], inputs(findings))
     make_folder(folder)
-    entries: list[Entry] = []
-    for entry, text in _texts(findings):
-        if text is not None:
-            write_file(folder / names[entry["path"]], encodable(text))
-        entries.append(entry | {"text": None if text is None else names[entry["path"]]})
-    write_file(folder / CONTENTS, dump({"files": kept + entries}))
+    texts = {names[entry["path"]]: encodable(text) for entry, text in _texts(findings) if text is not None}
+    entries = [
+        entry | {"text": None if text is None else names[entry["path"]]} for entry, text in _texts(findings)
+    ]
+    contents = texts | {CONTENTS: dump({"files": kept + entries})}
+    write_files((folder / name, content) for name, content in contents.items())
     for name in stale - {each["text"] for each in entries}:
         with reported(folder / name):
             (folder / name).unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,6 +16,8 @@ from retold.pan.cases import Case, Span
 
 TRUTH = ("plagiarism", "artificial-plagiarism")
 DETECTED = ("detected-plagiarism",)
+
+_DECLARATION = b"<?xml version='1.0' encoding='UTF-8'?>\n"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ def read_annotation(path: Path, features: tuple[str, ...] = TRUTH) -> Annotation
             root = fromstring(path.read_bytes())
     except (ElementTree.ParseError, DefusedXmlException) as error:
         raise RetoldError(f"{path}: broken XML ({error})") from error
+    except (LookupError, ValueError) as error:
+        raise RetoldError(
+            f"{path}: declares an encoding that cannot be read; save it as UTF-8 ({error})"
+        ) from error
     try:
         document, language, cases = root.attrib["reference"], "en", []
         for feature in root:
@@ -67,10 +74,22 @@ def _kind(attributes: Mapping[str, str]) -> str:
     return attributes.get("obfuscation") or attributes.get("type", "")
 
 
-def write_annotation(path: Path, document: str, cases: Iterable[Case], feature: str = DETECTED[0]) -> None:
-    """Write the cases of one suspicious document, by default as detections."""
+def write_annotation(
+    path: Path, document: str, cases: Iterable[Case], feature: str = DETECTED[0], labels: Iterable[str] = ()
+) -> None:
+    """Write the cases of one suspicious document, by default as detections.
+
+    `labels` describe the cases in turn, in an attribute that PAN's scorer ignores. An empty one is left out.
+    """
+    write_file(path, xml_file(annotation_element(document, cases, feature, labels)))
+
+
+def annotation_element(
+    document: str, cases: Iterable[Case], feature: str = DETECTED[0], labels: Iterable[str] = ()
+) -> ElementTree.Element:
+    """What `write_annotation` writes, for a caller that has more to add."""
     root = ElementTree.Element("document", reference=document)
-    for case in cases:
+    for case, label in zip_longest(cases, labels):
         attributes = {"name": feature, "this_offset": case.passage.start, "this_length": len(case.passage)}
         if case.source is not None:
             attributes["source_reference"] = case.source.document
@@ -80,6 +99,13 @@ def write_annotation(path: Path, document: str, cases: Iterable[Case], feature: 
             attributes["type"] = case.kind
         elif case.kind:
             attributes |= {"type": "artificial", "obfuscation": case.kind}
+        if label:
+            attributes["label"] = label
         ElementTree.SubElement(root, "feature", {key: str(value) for key, value in attributes.items()})
+    return root
+
+
+def xml_file(root: ElementTree.Element) -> bytes:
+    """The same bytes on every system."""
     ElementTree.indent(root)
-    write_file(path, ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n")
+    return _DECLARATION + ElementTree.tostring(root, "unicode").encode(errors="xmlcharrefreplace") + b"\n"
