@@ -48,8 +48,8 @@ def write_files(contents: Iterable[tuple[Path, str | bytes]]) -> None:
             target = Path(os.path.realpath(path))
             partial, older = (spares.enter_context(_name_beside(target)) for _ in range(2))
             with reported(path):
-                if target.exists() and not target.is_file():
-                    raise RetoldError(f"{path}: is not a file, so it will not be overwritten")
+                if target.is_dir():
+                    raise RetoldError(f"{path}: Is a directory")
                 with _successor(path, partial) as file:
                     file.write(_encoded(content))
             written.append((path, target, partial, older))
