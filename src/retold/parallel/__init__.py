@@ -30,7 +30,6 @@ SECONDS_PER_PROCESS, SECONDS_PER_THREAD = 6.0, 0.5
 """A process takes about a second to start, and a thread may start a reader. Each must have this much left to do."""
 
 _BATCHES_PER_WORKER, _MOST_BATCHES = 8, 64  # unless they would be too large
-_LARGEST_BATCH = 32
 _QUEUED = 2  # batches with each helper, so that it need not wait for the next
 _HELD = 4  # batches for each worker that are begun and not yet handed on, which bounds the memory
 
@@ -57,6 +56,7 @@ def spread(
     workers: int = CORES,
     *,
     threads: bool = False,
+    largest_batch: int = 32,
 ) -> Iterator[Result]:
     """One result for each item, in order. `work` is given a batch of items at a time.
 
@@ -64,7 +64,7 @@ def spread(
     them, until `workers` are busy. They need `work` and the items pickled. With `threads`, threads join in their
     place, which suits work that waits or that releases the interpreter's lock.
     """
-    size = min(_LARGEST_BATCH, max(1, len(items) // min(workers * _BATCHES_PER_WORKER, _MOST_BATCHES)))
+    size = min(largest_batch, max(1, len(items) // min(workers * _BATCHES_PER_WORKER, _MOST_BATCHES)))
     batches = (items[start : start + size] for start in range(0, len(items), size))
     progress = _progress.get() or (lambda *_: None)
     progress(label, 0, len(items))
