@@ -5,6 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.alignment.indexed_pair import BIGRAM, PHRASE, SIZES, STEM, IndexedPair
+from retold.kernel_cache import KERNEL
 
 # The rows that `match_features` gives.
 MATCH_FEATURES = 9
@@ -50,7 +51,7 @@ def likelihoods(
         scratch[STEM, stems[place]] = scratch[BIGRAM, bigrams[place]] = 0
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def best_stretch(scores: NDArray[np.float32], length: int) -> tuple[int, int, float]:
     """Start, stop and sum of the run with the highest sum among the first scores (Kadane's algorithm)."""
     best, best_start, best_stop, running, start = 0.0, 0, 0, 0.0, 0

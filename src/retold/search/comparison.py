@@ -12,8 +12,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.alignment.lexicon import PRIOR_WORDS, rarity
+from retold.kernel_cache import KERNEL
 from retold.learning.network import Matrix
 from retold.search.library import Excerpt
+from retold.search.occurrences import occurrences
 from retold.search.query import Query
 from retold.text.spans import Span
 
@@ -25,9 +27,15 @@ _KEPT = 0.5  # the share of its words that a reworded passage is taken to keep
 _HIGHEST_EVIDENCE = 2.0  # of one word, so that a few shared names prove nothing
 _CELL, _CELLS_BEHIND, _CELLS_AHEAD = 4, 4, 1
 _FADING = (0.9 ** np.arange(48)).astype(np.float32)
+# The same by age, for what is added up: a word is no support for itself, and nor is one that is too far back.
+_SUPPORT = np.concatenate([[0], _FADING[1:], [0]], dtype=np.float32)
 _MOST_PLACES = 16
 _LONGEST_RUN = 3
 _IN_STEP = 6
+# Numbers that no stem hashes to. Two stand on each side of both texts, so that no run reaches past an end.
+_USED = np.uint64(1)
+_PAD = 2
+_PADS = np.arange(2, 2 + 3 * _PAD, dtype=np.uint64).reshape(3, _PAD)
 
 
 class Comparison(NamedTuple):
@@ -44,115 +52,104 @@ class Comparison(NamedTuple):
 def compare(query: Query, first: int, stop: int, excerpt: Excerpt, used: Iterable[Span] = ()) -> Comparison:
     """Words of the source that lie in the `used` characters match nothing."""
     size, span = stop - first, slice(first, stop)
-    available = excerpt.reading.words.stems[excerpt.first : excerpt.stop].copy()
+    ours, theirs = query.stems[span], excerpt.reading.words.stems[excerpt.first : excerpt.stop]
+    stems, split = np.concatenate((_PADS[0], ours, _PADS[1], theirs, _PADS[2])), size + 2 * _PAD
     for start, end in used:
         one, other = excerpt.reading.word_range(start - excerpt.offset, end - excerpt.offset)
-        available[max(0, one - excerpt.first) : max(0, other - excerpt.first)] = 1
-    wanted = np.where(query.left_out[span], np.uint64(0), query.reading.words.stems[span])
-    stems = np.unique(np.concatenate([wanted, available]), return_inverse=True)[1]
-    ours, theirs = stems[:size], stems[size:]
-    counts = np.bincount(theirs, minlength=len(stems))
-    uses, general_rate = counts[ours], query.general_rates[span]
+        stems[split:-_PAD][max(0, one - excerpt.first) : max(0, other - excerpt.first)] = _USED
+    places = occurrences(stems, split)
+    uses = places[_PAD : _PAD + size, 1].astype(np.float32)
     own_rate = np.maximum(query.own_rates[span], (uses - 1) / (len(theirs) + PRIOR_WORDS))
-    general, found = rarity(general_rate), uses > 0
 
-    partners, runs, support = np.full(size, -1), np.zeros(size, np.int64), np.zeros(size, np.float32)
-    order, weights = theirs.argsort(kind="stable"), rarity(own_rate).astype(np.float32)
-    _pair_words(ours, theirs, order, counts.cumsum() - counts, counts, weights, partners, runs, support)
+    # By word: its support, its partner, the length of their run, and the support from before for each place.
+    paired = np.zeros((size, 3 + _MOST_PLACES), np.float32)
+    heat = np.zeros((2, len(theirs) // _CELL + 1 + 2 * _CELLS_BEHIND, 2), np.float32)
+    _pair_words(stems, places, rarity(own_rate), heat, paired)
+    support, partners, runs = paired[:, 0].copy(), paired[:, 1].astype(np.int64) - 1, paired[:, 2]
 
-    phrases = query.phrase_counts[span]
-    held = np.sort(phrases[(runs >= _LONGEST_RUN) & (phrases > 0)])
-    holders = int(held[len(held) // 5]) if len(held) else 1
-    rivals = (query.word_counts[span] - holders * found).clip(min=0)
-    phrase_rivals = (phrases - holders * (runs >= _LONGEST_RUN)).clip(min=0)
+    general, phrases = query.rarities[span], query.phrase_counts[span]
+    found, in_pair, in_phrase = np.minimum(uses, 1), runs > 1, runs >= _LONGEST_RUN
+    held = sorted(filter(None, phrases[in_phrase].tolist()))
+    holders = int(held[len(held) // 5]) if held else 1
+    rivals = np.maximum(query.word_counts[span] - holders * found, 0)
+    phrase_rivals = np.maximum(phrases - np.float32(holders) * in_phrase, 0)
     rate = np.maximum(own_rate, rivals / (query.library.words + PRIOR_WORDS))
-    topical, near = rarity(rate), support / (support + 1)
-    tracks = [
+    topical, near, found_general = rarity(rate), support / (support + 1), found * general
+    tracks = (
         general,
         topical,
-        found * general,
+        found_general,
         found * topical,
         bag_evidence(found, rate, len(theirs)),
-        found * general / (1 + rivals),  # no other source has the word
+        found_general / (1 + rivals),  # no other source has the word
         (uses > 2) * general,  # it is one of the excerpt's own subjects
         near,  # other matches surround it on both sides
         near * topical,
         _in_step(partners, support) * general,
-        runs > 1,
-        runs >= _LONGEST_RUN,
-        (runs > 1) * topical / (1 + phrase_rivals),
+        in_pair,
+        in_phrase,
+        in_pair * topical / (1 + phrase_rivals),
         phrase_rivals / (phrase_rivals + 2),  # many sources have the phrase
         query.prose[span],
-    ]
-    return Comparison(np.array(tracks, np.float32).T.copy(), partners, support, holders)
+    )
+    return Comparison(np.array(tracks, np.float32).T, partners, support, holders)
 
 
-def bag_evidence(found: NDArray[np.bool_], rates: NDArray[np.floating], size: int) -> Matrix:
+def bag_evidence(found: NDArray[np.bool_] | Matrix, rates: Matrix, size: int) -> Matrix:
     """For each word, the log ratio of "taken from these `size` words" to "among them, or not, by chance"."""
-    chance = -np.expm1(-np.maximum(rates, 2e-5) * max(1, size))
-    evidence = np.log(1 - _KEPT + found * _KEPT / chance)
-    return evidence.clip(max=_HIGHEST_EVIDENCE).astype(np.float32)
+    chance = np.expm1(np.maximum(rates, 2e-5) * -max(1, size)) * (-1 / _KEPT)
+    evidence: Matrix = np.minimum(np.log(1 - _KEPT + found / chance), _HIGHEST_EVIDENCE)
+    return evidence
 
 
 def _in_step(partners: NDArray[np.int64], support: Matrix) -> NDArray[np.bool_]:
     """Whether a word's partner follows that of the last well-supported word at about the same distance."""
-    placed, result = np.flatnonzero(support > 0.5), np.zeros(len(partners), bool)
-    shifts = partners[placed] - placed
-    result[placed[1:]] = (abs(np.diff(shifts)) <= _IN_STEP) & (np.diff(partners[placed]) > 0)
+    placed, result = (support > 0.5).nonzero()[0], np.zeros(len(partners), bool)
+    there = partners[placed]
+    along, across = placed[1:] - placed[:-1], there[1:] - there[:-1]
+    result[placed[1:]] = (abs(across - along) <= _IN_STEP) & (across > 0)
     return result
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _pair_words(
-    ours: NDArray[np.intp],
-    theirs: NDArray[np.intp],
-    order: NDArray[np.intp],
-    lows: NDArray[np.intp],
-    counts: NDArray[np.intp],
-    weights: Matrix,
-    partners: NDArray[np.int64],
-    runs: NDArray[np.int64],
-    support: Matrix,
+    stems: NDArray[np.uint64], places: NDArray[np.int64], weights: Matrix, heat: Matrix, paired: Matrix
 ) -> None:
     """Give each word the place in the source that has most support from matches before and after it.
 
     A sweep in each direction leaves every match's weight in its cell of the source, where it fades word by word.
+    `heat` has, by sweep and cell, that weight and when it was left. Partners count from 1, so that 0 is none.
     """
-    cells = len(theirs) // _CELL + 1 + 2 * _CELLS_BEHIND
-    before = np.zeros((len(ours), _MOST_PLACES), np.float32)
-    for step in (1, -1):
-        heat, times = np.zeros(cells, np.float32), np.zeros(cells, np.int64)
-        for time in range(len(ours)):
-            here = time if step > 0 else len(ours) - 1 - time
-            stem, slot, best = ours[here], 0, -1.0
-            for place in range(lows[stem], lows[stem] + counts[stem]):
-                there, run = order[place], 1
-                for way in (1, -1):
-                    one, other = here + way, there + way
-                    while (
-                        run < _LONGEST_RUN
-                        and 0 <= one < len(ours)
-                        and 0 <= other < len(theirs)
-                        and ours[one] == theirs[other]
-                    ):
-                        one, other, run = one + way, other + way, run + 1
-                if counts[stem] > _MOST_PLACES and run == 1:
-                    continue
-                cell, total = there // _CELL + _CELLS_BEHIND, np.float32(0)
-                for shift in range(-_CELLS_BEHIND, _CELLS_AHEAD + 1):
-                    age = time - times[cell + step * shift]
-                    if 0 < age < len(_FADING):
-                        total += heat[cell + step * shift] * _FADING[age]
-                if step > 0:
-                    before[here, slot] = total
-                elif total + before[here, slot] + run > best:
-                    best = total + before[here, slot] + run
-                    partners[here], runs[here], support[here] = there, run, total + before[here, slot]
-                if times[cell] < time or not time:
-                    heat[cell] = (
-                        heat[cell] * _FADING[min(time - times[cell], len(_FADING) - 1)] + weights[here]
-                    )
-                    times[cell] = time
-                slot += 1
-                if slot == _MOST_PLACES:
-                    break
+    size = len(weights)
+    for sweep in range(2):
+        cells = heat[sweep]
+        for time in range(size):
+            word = size - 1 - time if sweep else time
+            here, slot, best = word + _PAD, 3, -1.0
+            there, is_frequent = places[here, 0], places[here, 1] > _MOST_PLACES
+            while there >= 0 and slot < 3 + _MOST_PLACES:
+                ahead, behind = stems[here + 1] == stems[there + 1], stems[here - 1] == stems[there - 1]
+                further = (ahead & (stems[here + 2] == stems[there + 2])) | (
+                    behind & (stems[here - 2] == stems[there - 2])
+                )
+                run = 1 + (ahead | behind) + (further | (ahead & behind))
+                if run > 1 or not is_frequent:
+                    partner = there - size - 2 * _PAD
+                    cell, total = partner // _CELL + _CELLS_BEHIND, np.float32(0)
+                    for shift in range(-_CELLS_BEHIND, _CELLS_AHEAD + 1):
+                        other = np.uint64(cell - shift if sweep else cell + shift)
+                        total += (
+                            cells[other, 0]
+                            * _SUPPORT[np.uint64(min(time - np.int64(cells[other, 1]), len(_FADING)))]
+                        )
+                    total += paired[word, slot]
+                    paired[word, slot] = total
+                    if sweep and total + run > best:
+                        best = total + run
+                        paired[word, 0], paired[word, 1], paired[word, 2] = total, partner + 1, run
+                    age = time - np.int64(cells[cell, 1])
+                    if age or not time:
+                        faded = cells[cell, 0] * _FADING[min(age, len(_FADING) - 1)]
+                        cells[cell, 0], cells[cell, 1] = faded + weights[word], time
+                    slot += 1
+                there = places[there, 0]

@@ -7,9 +7,11 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.alignment.reading import EDGE, STOP
+from retold.kernel_cache import KERNEL
 from retold.learning.network import Matrix
 from retold.search.candidates import Candidate
 from retold.search.comparison import TOPICAL, TRACKS, compare
+from retold.search.leads import rival_weight
 from retold.search.query import Query
 
 FEATURES = 2 * TRACKS + 22
@@ -41,34 +43,33 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
     tracks, partners, support, holders = compare(
         query, first, stop, wider._replace(first=start, stop=end), candidate.beside
     )
-    means, size = tracks.mean(axis=0), min(stop - first, _LONG)
+    sums, size = tracks.sum(axis=0), min(stop - first, _LONG)
+    means = sums / len(tracks)
 
     # If the text around the passage shares its rare words, or the source's, the two are on one topic.
     stems, rates = query.reading.words.stems, query.general_rates
-    around = np.r_[
-        max(0, first - _AROUND) : first, candidate.stop : min(len(stems), candidate.stop + _AROUND)
-    ]
-    around = stems[around[rates[around] < _RARE]]
+    before, after = slice(max(0, first - _AROUND), first), slice(candidate.stop, candidate.stop + _AROUND)
+    ours = {stem for side in (before, after) for stem in stems[side][rates[side] < _RARE].tolist()}
     theirs = wider.reading.words.stems
     elsewhere = set(theirs[wider.first : start].tolist()) | set(theirs[end : wider.stop].tolist())
     shared = set(stems[first:stop][(rates[first:stop] < _RARE) & (partners >= 0)].tolist())
-    ours = set(around.tolist())
 
-    placed, in_order = partners[support > 1], _in_order(partners, tracks[:, TOPICAL])
+    placed, topical = partners[support > 1], np.ascontiguousarray(tracks[:, TOPICAL])
+    in_order = _in_order(partners, topical, np.zeros(len(partners)))
     used = sum(
         max(0, min(last, candidate.source_end) - max(begin, candidate.source_start))
         for begin, last in candidate.beside
     )
     breaks = wider.reading.cues[[start, end]] & (STOP | EDGE) > 0
-    rivals = query.regions.rival_weight(candidate.source, first, stop, holders - 1)
+    rivals = rival_weight(query.regions.rivals(candidate.source, first, stop), holders - 1)
     amounts = np.log1p([size, len(shared) * size / (stop - first), rivals, query.library.words])
     row = np.array(
         [
-            *means,
-            *np.arcsinh(means * size),
-            *amounts,
+            *means.tolist(),
+            *np.arcsinh(means * size).tolist(),
+            *amounts.tolist(),
             np.log(max(1, end - start) / (stop - first)),
-            np.count_nonzero(np.diff(placed) > 0) / (len(placed) + 3),
+            np.count_nonzero(placed[1:] > placed[:-1]) / (len(placed) + 3),
             len(set(placed.tolist())) / (len(placed) + 1),
             len(shared & ours) / (len(shared) + 1),
             len(shared & elsewhere) / (len(shared) + 1),
@@ -81,8 +82,8 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
             query.familiar,
             abs(query.familiar - query.familiarity(wider.reading)),
             np.log1p(in_order * size / (stop - first)),
-            in_order / (tracks[:, TOPICAL].sum() + 1),
-            in_order / (tracks[partners >= 0, TOPICAL].sum() + 1),
+            in_order / (sums[TOPICAL] + 1),
+            in_order / (topical[partners >= 0].sum() + 1),
             min(2, len(candidate.beside)),
             min(1, used / length),
         ],
@@ -91,19 +92,21 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
     return Evidence(row, holders)
 
 
-@njit(cache=True, nogil=True)
-def _in_order(partners: NDArray[np.int64], weights: Matrix) -> float:
+@njit(**KERNEL)
+def _in_order(partners: NDArray[np.int64], weights: Matrix, totals: NDArray[np.float64]) -> float:
     """The weight of the heaviest chain of words whose partners come in the same order, at about the same pace.
 
     A rewrite keeps the order of what it says. Two texts on one topic do not.
     """
-    totals, best = np.zeros(len(partners)), 0.0
+    best = 0.0
     for word in range(len(partners)):
-        if partners[word] >= 0:
-            for earlier in range(max(0, word - _LONGEST_STEP), word):
-                drift = abs(partners[word] - partners[earlier] - (word - earlier))
-                if 0 <= partners[earlier] < partners[word]:
-                    totals[word] = max(totals[word], totals[earlier] - _DRIFT_COST * drift)
-            totals[word] += weights[word]
-            best = max(best, totals[word])
+        partner, total = partners[word], 0.0
+        if partner >= 0:
+            for earlier in range(word - _LONGEST_STEP if word > _LONGEST_STEP else 0, word):
+                other = partners[earlier]
+                reached = totals[earlier] - _DRIFT_COST * abs(partner - other - (word - earlier))
+                if (other >= 0) & (other < partner):
+                    total = max(total, reached)
+            totals[word] = total = total + weights[word]
+            best = max(best, total)
     return best

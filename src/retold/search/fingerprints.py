@@ -24,6 +24,8 @@ MOST_REPEATS = 4
 """Of one key in one text. Later repeats of a phrase are not filed, and a word used so often is not rare."""
 
 _RUN = 4
+_REPEATS = np.arange(MOST_REPEATS)[:, None]
+_KEY_BITS = np.uint64(2**64 - 2 ** int(PLACE_BITS))
 _COMMONEST = """the of and to a in that i it was he is his as with for s you be her had not at on but by which have
 she they this from or my him all so were are me an we their there no one them if would when who been will what
 said t up out more then has could do into our your some very than its upon any can"""
@@ -35,36 +37,50 @@ class Prints(NamedTuple):
     words: NDArray[np.int64]
     """The number of the word at which each begins."""
 
-    def repeats(self) -> NDArray[np.intp]:
-        """For each key, how often the text has it."""
-        sizes = np.diff(np.flatnonzero(np.diff(self.keys, prepend=~self.keys[:1], append=~self.keys[-1:])))
-        return sizes.repeat(sizes)
+    def is_rare(self) -> NDArray[np.bool_]:
+        """For each key, whether the text has it fewer than `MOST_REPEATS` times."""
+        reach, flags = MOST_REPEATS - 1, np.ones(len(self.keys), bool)
+        opens = (self.keys[reach:] == self.keys[:-reach]).nonzero()[0]
+        flags[opens + _REPEATS] = False
+        return flags
 
 
-def phrases(found: Words) -> Prints:
-    content = _is_content(found)
-    in_run = np.convolve(content, np.ones(_RUN, np.int8))[_RUN - 1 : len(found)] if len(found) else content
-    sparse = np.flatnonzero((in_run > 0) & (in_run < 3))
-    return _sorted((_mixed(shingles(found.hashes, _RUN)[sparse]), sparse), _triples(found, content, 1, 2))
+class Fingerprints:
+    """The three kinds of key that a text has."""
 
+    def __init__(self, found: Words) -> None:
+        table, size = _common_words()
+        self._hashes, self._is_content = found.hashes, table[found.hashes % size] != found.hashes
+        self._places = self._is_content.nonzero()[0]
+        self._stems = _mixed(found.stems[self._places])
 
-def broken_phrases(found: Words) -> Prints:
-    """Triples that skip one content word. Only queries use these, to get past a word that was put in or moved."""
-    content = _is_content(found)
-    return _sorted(_triples(found, content, 1, 3), _triples(found, content, 2, 3))
+    def phrases(self) -> Prints:
+        content = self._is_content.view(np.int8)
+        pairs = content[1:] + content[:-1]
+        in_run = pairs[2:] + pairs[:-2]
+        sparse = ((in_run == 1) | (in_run == 2)).nonzero()[0]
+        return _sorted((_mixed(shingles(self._hashes, _RUN)[sparse]), sparse), self._triples(1, 2))
 
+    def broken_phrases(self) -> Prints:
+        """Triples that skip one content word. Only queries use these, to get past a word that was put in or moved."""
+        return _sorted(self._triples(1, 3), self._triples(2, 3))
 
-def content_words(found: Words) -> Prints:
-    places = np.flatnonzero(_is_content(found))
-    return _sorted((_mixed(found.hashes[places]), places))
+    def content_words(self) -> Prints:
+        return _sorted((_mixed(self._hashes[self._places]), self._places))
+
+    def _triples(self, second: int, third: int) -> tuple[Keys, NDArray[np.intp]]:
+        """Each content word with those that come `second` and `third` after it."""
+        stems, count = self._stems, max(0, len(self._places) - third)
+        return stems[:count] + stems[second : second + count] + stems[third:], self._places[:count]
 
 
 def postings(found: Words) -> Keys:
-    several, single = phrases(found), content_words(found)
+    every = Fingerprints(found)
+    several, single = every.phrases(), every.content_words()
     early = np.ones(len(several.keys), bool)
     early[MOST_REPEATS:] = several.keys[MOST_REPEATS:] != several.keys[:-MOST_REPEATS]
     places = (found.starts // BLOCK).astype(np.uint64)
-    filed = (several, early), (single, single.repeats() < MOST_REPEATS)
+    filed = (several, early), (single, single.is_rare())
     return np.concatenate([prints.keys[kept] | places[prints.words[kept]] for prints, kept in filed])
 
 
@@ -80,27 +96,13 @@ def _common_words() -> tuple[Keys, np.uint64]:
     return table, size
 
 
-def _is_content(found: Words) -> NDArray[np.bool_]:
-    table, size = _common_words()
-    return table[found.hashes % size] != found.hashes
-
-
-def _triples(
-    found: Words, content: NDArray[np.bool_], second: int, third: int
-) -> tuple[Keys, NDArray[np.intp]]:
-    """Each content word with those that come `second` and `third` after it."""
-    places = np.flatnonzero(content)
-    stems, count = _mixed(found.stems[places]), max(0, len(places) - third)
-    return stems[:count] + stems[second : second + count] + stems[third:], places[:count]
-
-
 def _mixed(hashes: Keys) -> Keys:
     hashes = hashes * SPLITMIX
     return (hashes ^ (hashes >> np.uint64(29))) * SPLITMIX
 
 
 def _sorted(*parts: tuple[Keys, NDArray[np.intp]]) -> Prints:
-    both = np.concatenate([hashes >> PLACE_BITS << PLACE_BITS | at.astype(np.uint64) for hashes, at in parts])
+    both = np.concatenate([hashes & _KEY_BITS | at.view(np.uint64) for hashes, at in parts])
     both.sort()
-    keys = both >> PLACE_BITS << PLACE_BITS
-    return Prints(keys, (both - keys).astype(np.int64))
+    keys = both & _KEY_BITS
+    return Prints(keys, (both - keys).view(np.int64))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon
+from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity
 from retold.alignment.reading import DIGIT, EDGE, STOP, Reading
-from retold.search import fingerprints
-from retold.search.fingerprints import BLOCK, MOST_REPEATS
+from retold.search.fingerprints import BLOCK, Fingerprints
 from retold.search.leads import Leads, Rule, find_leads
 from retold.search.library import Library
+from retold.search.occurrences import occurrences
 from retold.search.store import MOST_PLACES
 from retold.text.normalise import code_points
 from retold.text.unspaced import is_unspaced
@@ -24,6 +24,7 @@ _RAREST_WORD = 150  # a word with more postings than this leads nowhere
 _CHAPTER_WORDS = 3000
 _REGIONS = Rule(cell=1024, toll=0.012, most_credit=3.0, longest=400, least=1.8)
 _LARGE_LIBRARY = 1_000_000  # words
+_RARITIES = np.arange(MOST_PLACES + 1).clip(min=1) ** -0.5
 
 
 class Hits(NamedTuple):
@@ -46,10 +47,24 @@ class Query:
     left_out: NDArray[np.bool_]
     """For each word, whether it is ignored or common text, which matches nothing."""
     hits: Hits
-    phrase_counts: NDArray[np.int64]
+    phrase_counts: NDArray[np.float32]
     """For each word, how often the library has the phrase that begins there or last began."""
-    word_counts: NDArray[np.int64]
+    word_counts: NDArray[np.float32]
     min_words: int
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """Each word's, or 0 if it is left out."""
+        return self.reading.words.hashes * ~self.left_out
+
+    @cached_property
+    def stems(self) -> NDArray[np.uint64]:
+        """As `hashes`."""
+        return self.reading.words.stems * ~self.left_out
+
+    @cached_property
+    def rarities(self) -> NDArray[np.float32]:
+        return rarity(self.general_rates)
 
     @cached_property
     def general_rates(self) -> NDArray[np.float32]:
@@ -66,13 +81,16 @@ class Query:
 
     def familiarity(self, reading: Reading) -> float:
         """The share of a text's words that are common in English, up to that of any English prose."""
-        return min(0.45, float((self.lexicon.rates_of(reading.words) > FAMILIAR_RATE).mean()))
+        common = self.lexicon.rates_of(reading.words) > FAMILIAR_RATE
+        return min(0.45, np.count_nonzero(common) / max(1, len(common)))
 
     @cached_property
     def prose(self) -> NDArray[np.bool_]:
         """For each word, whether it is neither a number nor a lone letter, as tables and formulas are made of."""
         found = self.reading.words
-        is_long = (found.ends - found.starts > 1) | is_unspaced(code_points(self.reading.text)[found.starts])
+        is_long = found.ends - found.starts > 1
+        if found.spelled is not None:
+            is_long |= is_unspaced(code_points(self.reading.text)[found.starts])
         return is_long & (self.reading.cues[:-1] & DIGIT == 0)
 
     @cached_property
@@ -83,8 +101,12 @@ class Query:
     @cached_property
     def regions(self) -> Leads:
         """Stretches that share rare keys with a stretch of a source, in any order."""
+        return self.regions_of(self.hits)
+
+    def regions_of(self, hits: Hits) -> Leads:
+        """The `regions` that some of the hits form."""
         # In a larger library fewer words are rare, so a true passage's hits lie further apart, as do chance ones.
-        hits, sparseness = self.hits, min(8.0, max(1.0, self.library.words / _LARGE_LIBRARY) ** 0.45)
+        sparseness = min(8.0, max(1.0, self.library.words / _LARGE_LIBRARY) ** 0.45)
         rule = _REGIONS._replace(
             cell=int(_REGIONS.cell * sparseness**0.4),
             toll=_REGIONS.toll / sparseness,
@@ -97,10 +119,10 @@ def local_rates(stems: NDArray[np.uint64], general: NDArray[np.float32]) -> NDAr
     """How likely each word is, given its `general` rate and the rest of its own chapter."""
     chapters = 1 + len(stems) // _CHAPTER_WORDS
     chapter = (np.arange(len(stems)) * chapters // max(1, len(stems))).astype(np.uint64)
-    _, inverse, counts = np.unique(stems + chapter, return_inverse=True, return_counts=True)
-    return ((counts[inverse] - 1 + PRIOR_WORDS * general) / (len(stems) / chapters + PRIOR_WORDS)).astype(
-        np.float32
-    )
+    keys = stems + chapter
+    uses = occurrences(np.concatenate((keys, keys)), len(keys))[: len(keys), 1].astype(np.float32)
+    rates: NDArray[np.float32] = (uses - 1 + PRIOR_WORDS * general) / (len(stems) / chapters + PRIOR_WORDS)
+    return rates
 
 
 def look_up(
@@ -112,25 +134,36 @@ def look_up(
     min_words: int,
 ) -> Query:
     """The sources numbered in `itself`, such as the document and its drafts, give no hits and are not counted."""
-    found, parts, own = reading.words, [], np.fromiter(itself, np.intp)
-    counts = np.full((3, len(found)), -1)
-    every = fingerprints.phrases(found), fingerprints.broken_phrases(found), fingerprints.content_words(found)
-    for kind, prints in enumerate(every):
-        ranges = library.index.ranges(prints.keys)
-        totals = np.diff(ranges, axis=1).sum(axis=(0, 1))
-        wanted = ~left_out[prints.words] & (totals > 0)
-        if kind == WORD:
-            wanted &= (totals <= _RAREST_WORD) & (prints.repeats() < MOST_REPEATS)
-        keys = np.flatnonzero(wanted)
-        key, source, place = library.index.postings(ranges[..., keys])
-        is_own = np.isin(source, own)
-        totals -= np.bincount(keys[key[is_own]], minlength=len(totals))
-        counts[kind, prints.words] = totals
-        key, source, place = keys[key[~is_own]], source[~is_own], place[~is_own]
-        parts.append([source, prints.words[key], place * BLOCK, np.full(len(key), kind), totals[key]])
-    rows = np.hstack(parts)
-    source, word, offset, kinds, totals = rows[:, (rows[0] << 32 | rows[1]).argsort(kind="stable")]
-    hits = Hits(source, word, offset, kinds, totals.clip(max=MOST_PLACES) ** -0.5)
-    latest = np.maximum.accumulate(np.arange(len(found)) * (counts[PHRASE] >= 0))
-    phrase_counts, word_counts = counts[PHRASE, latest].clip(min=0), counts[WORD].clip(min=0)
+    found = reading.words
+    every = Fingerprints(found)
+    kinds = every.phrases(), every.broken_phrases(), every.content_words()
+    keys, words = (np.concatenate(column) for column in zip(*kinds, strict=True))
+    phrases, singles = slice(len(kinds[PHRASE].keys)), slice(len(keys) - len(kinds[WORD].keys), None)
+    ranges = library.index.ranges(keys)
+    totals = (ranges[:, 1] - ranges[:, 0]).sum(axis=0)
+    wanted = (totals > 0) & ~left_out[words]
+    wanted[singles] &= (totals[singles] <= _RAREST_WORD) & kinds[WORD].is_rare()
+    chosen = _in_order_of(words, wanted.nonzero()[0])
+
+    key, source, place = library.index.postings(ranges.take(chosen, axis=2))
+    key, own = chosen[key], np.array([*sorted(itself), np.iinfo(np.int64).max])
+    is_own = own[own.searchsorted(source)] == source
+    totals -= np.bincount(key[is_own], minlength=len(totals))
+    order = _in_order_of(source, (~is_own).nonzero()[0])
+    key, kind = key[order], np.arange(len(kinds)).repeat([len(each.keys) for each in kinds])
+    rarities = _RARITIES.take(totals, mode="clip")
+    hits = Hits(source[order], words[key], place[order] * BLOCK, kind[key], rarities[key])
+
+    phrase_counts, word_counts = np.zeros((2, len(found)), np.float32)
+    phrase_counts[words[phrases]], word_counts[words[singles]] = totals[phrases], totals[singles]
+    latest = np.zeros(len(found), np.intp)
+    latest[words[phrases]] = words[phrases]
+    phrase_counts = phrase_counts[np.maximum.accumulate(latest)]
     return Query(library, lexicon, reading, left_out, hits, phrase_counts, word_counts, min_words)
+
+
+def _in_order_of(values: NDArray[np.int64], places: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The places, stably sorted by their values. Sorting both as one number is many times faster than `argsort`."""
+    both = values[places] << 32 | places
+    both.sort()
+    return both & 0xFFFFFFFF

@@ -78,13 +78,15 @@ def proposals(matcher: Matcher, query: Query, accepted: list[Candidate]) -> list
 
 def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Candidate]:
     """Those that the judge believes, with its confidence."""
-    believed = []
+    doubtful = [describe(query, each) for each in candidates if not each.is_certain]
+    scores = model.judge.probabilities(np.array([each.row for each in doubtful])).tolist() if doubtful else []
+    believed, verdicts = [], zip(scores, doubtful, strict=True)
     for each in candidates:
         if each.is_certain:
             believed.append(each._replace(confidence=1.0))
             continue
-        row, holders = describe(query, each)
-        if (score := float(model.judge.probabilities(row[None])[0])) >= _needed(each, holders):
+        score, evidence = next(verdicts)
+        if score >= _needed(each, evidence.holders):
             believed.append(each._replace(confidence=score))
     return believed
 

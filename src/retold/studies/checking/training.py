@@ -104,7 +104,7 @@ def _tagger_examples(case: _Case, random: np.random.Generator) -> Iterator[tuple
         known = np.flatnonzero(~np.isnan(labels))
         if len(known) and (number < 3 or len(case.document.text) > 20_000 or random.random() < 0.3):
             chosen = random.choice(known, _WORDS_PER_WINDOW[bool(labels[known].any())])
-            yield window.rows(case.query)[chosen], labels[chosen]
+            yield window.rows(case.query, chosen), labels[chosen]
 
 
 def _judge_examples(case: _Case, tagger: Network) -> Iterator[tuple[Matrix, Matrix]]:
