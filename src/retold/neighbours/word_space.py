@@ -7,14 +7,13 @@ vector is the sum of the index vectors of the words around it, over a corpus.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from retold.kernel_cache import KERNEL
 from retold.learning.weights import read_weights, write_weights
 from retold.text.hashing import GOLDEN_RATIO, SPLITMIX
 from retold.text.words import words
@@ -34,7 +33,7 @@ class WordSpace:
     shares: NDArray[np.float64]
     """Of the corpus's running words."""
     vectors: NDArray[Any]
-    """A context vector for each word. Those of a stored space stay 8-bit integers, which are quicker to sum."""
+    """A context vector for each word. Those of a stored space stay 8-bit integers, to save memory."""
     scales: Vectors
     """Bring each vector to length 1, so that a frequent word weighs no more in a centroid than a rare one."""
     non_zeros: int
@@ -48,7 +47,10 @@ class WordSpace:
         rows = _rows(self.vocabulary, hashes)
         scaled = np.append(self.scales, np.float32(self.non_zeros**-0.5))[rows] * weights
         sums = np.zeros((len(starts) - 1, self.vectors.shape[1]), dtype=np.float32)
-        _add_context_vectors(self.vectors, rows, scaled, starts, sums)
+        known = np.flatnonzero(rows >= 0)
+        known_rows, known_weights = rows[known], scaled[known].astype(np.float32)
+        for total, (first, stop) in zip(sums, pairwise(known.searchsorted(starts).tolist()), strict=True):
+            np.einsum("w,wd->d", known_weights[first:stop], self.vectors[known_rows[first:stop]], out=total)
         self._add_index_vectors(hashes, starts, scaled * (rows < 0), sums)
         return unit(sums)
 
@@ -133,15 +135,3 @@ def _add_indexes(
         random = ((salted ^ (salted >> 31)) * SPLITMIX) >> 32
         places = ((random * dimensions) >> 32).view(np.int64) + rows[block] * dimensions
         np.add.at(out.reshape(-1), places.ravel(), (signs * weights[block]).astype(out.dtype).ravel())
-
-
-@njit(**KERNEL)
-def _add_context_vectors(
-    vectors: NDArray[Any], rows: NDArray[np.intp], weights: Vectors, starts: NDArray[np.int64], out: Vectors
-) -> None:
-    """Add the weighted context vector of each word that has one to its sentence's row of `out`."""
-    for sentence in range(len(out)):
-        for word in range(starts[sentence], starts[sentence + 1]):
-            row, weight = rows[word], weights[word]
-            for dimension in range(out.shape[1] if row >= 0 else 0):
-                out[sentence, dimension] += weight * np.float32(vectors[row, dimension])

@@ -26,7 +26,8 @@ TOPICAL = 1
 _KEPT = 0.5  # the share of its words that a reworded passage is taken to keep
 _HIGHEST_EVIDENCE = 2.0  # of one word, so that a few shared names prove nothing
 _CELL, _CELLS_BEHIND, _CELLS_AHEAD = 4, 4, 1
-_FADING = (0.9 ** np.arange(48)).astype(np.float32)
+_OLDEST = 48
+_FADING = (0.9 ** np.arange(_OLDEST)).astype(np.float32)
 # The same by age, for what is added up: a word is no support for itself, and nor is one that is too far back.
 _SUPPORT = np.concatenate([[0], _FADING[1:], [0]], dtype=np.float32)
 _MOST_PLACES = 16
@@ -138,18 +139,16 @@ def _pair_words(
                     cell, total = partner // _CELL + _CELLS_BEHIND, np.float32(0)
                     for shift in range(-_CELLS_BEHIND, _CELLS_AHEAD + 1):
                         other = np.uint64(cell - shift if sweep else cell + shift)
-                        total += (
-                            cells[other, 0]
-                            * _SUPPORT[np.uint64(min(time - np.int64(cells[other, 1]), len(_FADING)))]
-                        )
+                        age = time - int(cells[other, 1])
+                        total += cells[other, 0] * _SUPPORT[np.uint64(age if age < _OLDEST else _OLDEST)]
                     total += paired[word, slot]
                     paired[word, slot] = total
                     if sweep and total + run > best:
                         best = total + run
                         paired[word, 0], paired[word, 1], paired[word, 2] = total, partner + 1, run
-                    age = time - np.int64(cells[cell, 1])
+                    age = time - int(cells[cell, 1])
                     if age or not time:
-                        faded = cells[cell, 0] * _FADING[min(age, len(_FADING) - 1)]
+                        faded = cells[cell, 0] * _FADING[age if age < _OLDEST else _OLDEST - 1]
                         cells[cell, 0], cells[cell, 1] = faded + weights[word], time
                     slot += 1
                 there = places[there, 0]

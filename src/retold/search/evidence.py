@@ -55,7 +55,7 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
     shared = set(stems[first:stop][(rates[first:stop] < _RARE) & (partners >= 0)].tolist())
 
     placed, topical = partners[support > 1], np.ascontiguousarray(tracks[:, TOPICAL])
-    in_order = _in_order(partners, topical, np.zeros(len(partners)))
+    in_order = _in_order(partners, topical)
     used = sum(
         max(0, min(last, candidate.source_end) - max(begin, candidate.source_start))
         for begin, last in candidate.beside
@@ -92,21 +92,25 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
     return Evidence(row, holders)
 
 
-@njit(**KERNEL)
-def _in_order(partners: NDArray[np.int64], weights: Matrix, totals: NDArray[np.float64]) -> float:
+def _in_order(partners: NDArray[np.int64], weights: Matrix) -> float:
     """The weight of the heaviest chain of words whose partners come in the same order, at about the same pace.
 
     A rewrite keeps the order of what it says. Two texts on one topic do not.
     """
-    best = 0.0
+    totals = np.zeros(len(partners))
+    _weigh_chains(partners, weights, totals)
+    return float(totals.max())
+
+
+@njit(**KERNEL)
+def _weigh_chains(partners: NDArray[np.int64], weights: Matrix, totals: NDArray[np.float64]) -> None:
+    """For each word, the heaviest chain that ends with it."""
     for word in range(len(partners)):
         partner, total = partners[word], 0.0
         if partner >= 0:
             for earlier in range(word - _LONGEST_STEP if word > _LONGEST_STEP else 0, word):
                 other = partners[earlier]
                 reached = totals[earlier] - _DRIFT_COST * abs(partner - other - (word - earlier))
-                if (other >= 0) & (other < partner):
-                    total = max(total, reached)
-            totals[word] = total = total + weights[word]
-            best = max(best, total)
-    return best
+                if (other >= 0) & (other < partner) & (reached > total):
+                    total = reached
+            totals[word] = total + weights[word]

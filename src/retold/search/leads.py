@@ -118,7 +118,7 @@ def _chain(
                 if left > credit:
                     chain, lead, credit = other, current, left
         if lead != hit and hits[lead, _LAST] == word:  # a word counts once, by its rarest key
-            gain = max(0.0, gain - states[chain, _GAIN])
+            gain = (gain - states[chain, _GAIN]) * (gain > states[chain, _GAIN])
             states[chain, _GAIN] += gain
         else:
             states[chain, _GAIN] = gain
@@ -127,7 +127,9 @@ def _chain(
                 states[chain, _SUM] = credit
         total = states[chain, _SUM] + (gain - toll * (word - hits[lead, _LAST]))
         states[chain, _CREDIT] = most_credit if credit + gain > most_credit else credit + gain
-        states[chain, _SUM], states[lead, _TOTAL] = total, max(states[lead, _TOTAL], total)
+        states[chain, _SUM] = total
+        if total > states[lead, _TOTAL]:
+            states[lead, _TOTAL] = total
         hits[lead, _LAST], hits[hit, _CHAIN], latest[cell] = word, chain, hit
         if offset < hits[lead, _START]:
             hits[lead, _START] = offset

@@ -110,7 +110,7 @@ def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
     if len(found) >= _ENOUGH_SOURCES and not (is_open := sources_here < _ENOUGH_SOURCES).all():
         # Or else a template would lead to every document that has it, and to the own words between its parts.
         kept = is_open[query.hits.word]
-        leads = query.regions_of(Hits(*(column[kept] for column in query.hits)))
+        leads = query.regions_of(Hits._make(column[kept] for column in query.hits))
     for lead in leads.each():
         if lead.weight < _STRONG and not weak:
             return
@@ -172,7 +172,7 @@ def _source_side(query: Query, window: Window, first: int, stop: int) -> tuple[i
     scores = bag_evidence(found, rates, len(ours)) - _TOLL
     placed = first + np.flatnonzero(support[first:stop] > 1)
     scores[partners[placed]] += 1
-    start, end, _ = best_stretch(scores, len(scores))
+    start, end, _ = best_stretch.py_func(scores.tolist(), len(scores))  # too rare to be worth compiling
     if end - start < 4:
         return None
     breaks = np.flatnonzero(excerpt.reading.cues & (STOP | EDGE))
