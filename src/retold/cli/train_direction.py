@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from retold.cli.common import Commands, complain
+from retold.cli.common import Commands, complain, show
 from retold.errors import RetoldError
 
 
@@ -35,5 +35,5 @@ def run(options: argparse.Namespace) -> int:
     model.save(options.model)
     for cause, count in model.provenance["skipped"].items():
         complain(f"{options.pairs}: skipped {count:,} of its pairs because {cause}")
-    print(f"Trained on {sum(model.provenance['pairs'].values()):,} pairs, and wrote {options.model}.")
+    show(f"Trained on {sum(model.provenance['pairs'].values()):,} pairs, and wrote {options.model}.")
     return 0

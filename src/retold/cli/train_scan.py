@@ -1,7 +1,7 @@
 import argparse
 from pathlib import Path
 
-from retold.cli.common import Commands, complain
+from retold.cli.common import Commands, complain, show
 from retold.errors import RetoldError
 
 
@@ -45,9 +45,9 @@ def run(options: argparse.Namespace) -> int:
     )
     save_model(adapted.model, options.output)
     for name, trial in (("The package's model", adapted.before), ("Your model", adapted.after)):
-        print(f"{name} marks {trial.rewritten:.1%} of the rewritten text and {trial.clean:.1%} of the clean.")
+        show(f"{name} marks {trial.rewritten:.1%} of the rewritten text and {trial.clean:.1%} of the clean.")
     if adapted.after.rewritten <= adapted.before.rewritten:
-        print("Yours finds no more than the package's. More pairs may help.")
+        show("Yours finds no more than the package's. More pairs may help.")
     if not files:
         complain("without --clean, false marks were measured only on joined originals, not on real documents")
     return 0
