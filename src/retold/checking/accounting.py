@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, get_args
@@ -11,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.checking.credit import credited
-from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Credit, Kind, Match, Stretch
+from retold.checking.findings import DISCOUNTED, LEFT_OUT, NOT_MATCHED, Checked, Credit, Kind, Match, Stretch
 from retold.checking.flags import Flags, flagged, word_range
 from retold.checking.prepared import Prepared
-from retold.checking.sides import matched_text, matched_words
+from retold.checking.sides import matched_words, without
 from retold.search.search import Found
 from retold.search.wording import Wording, wording
 from retold.text.disguise import disguises, undisguise
@@ -34,6 +33,9 @@ _KINDS: tuple[Kind, ...] = get_args(Kind)
 _CODE = {kind: code for code, kind in enumerate(_KINDS)}
 _ORDINARY = len(_KINDS)
 _CREDITS: dict[Kind, Credit] = {"cited": "cited", "quoted": "quoted", "quotation": "both"}
+_IS_LEFT_OUT, _IS_DISCOUNTED = (
+    np.array([kind in each for kind in (*_KINDS, None)]) for each in (LEFT_OUT, DISCOUNTED)
+)
 
 Numbers = NDArray[np.intp]
 
@@ -75,8 +77,8 @@ def account(
     by_source = _by_source(passages, held, range(len(passages)))
     kinds = _kinds(prepared, passages, references, matched, by_source, peers)
 
-    is_left_out = np.isin(kinds, [_CODE[kind] for kind in LEFT_OUT])
-    is_counted = matched & ~np.isin(kinds, [_CODE[kind] for kind in DISCOUNTED])
+    is_left_out = _IS_LEFT_OUT[kinds]
+    is_counted = matched & ~_IS_DISCOUNTED[kinds]
     totals = np.bincount(kinds[matched | is_left_out], minlength=_ORDINARY).tolist()
     matches = [
         _match(prepared, each, numbers, kinds, also_in.get(number, set()))
@@ -85,8 +87,8 @@ def account(
     checked = Checked(
         prepared.path,
         text,
-        words=int((~is_left_out).sum()),
-        reused_words=int(is_counted.sum()),
+        words=len(found) - int(np.count_nonzero(is_left_out)),
+        reused_words=int(np.count_nonzero(is_counted)),
         marked_words={kind: totals[code] for kind, code in _CODE.items() if kind != "unmatched"},
         passages=tuple(matches[number] for number in sorted(also_in)),
         disguises=tuple(disguises(text)),
@@ -182,8 +184,10 @@ def _kinds(
         **{kind: flagged(found, spans) for kind, spans in parts.items()},
         "boilerplate": given >= BOILERPLATE_SOURCES,
     }
-    kinds = np.select(list(flags.values()), [_CODE[kind] for kind in flags], _ORDINARY)
-    is_discounted = matched & np.isin(kinds, [_CODE[kind] for kind in DISCOUNTED])
+    kinds = np.full(len(found), _ORDINARY)
+    for kind in reversed(flags):  # the first that applies is kept
+        kinds[flags[kind]] = _CODE[kind]
+    is_discounted = matched & _IS_DISCOUNTED[kinds]
     for start, stop in runs(matched & (kinds > _CODE["quotation"])) if is_discounted.any() else ():
         beside = [place for place in (start - 1, stop) if 0 <= place < len(kinds) and is_discounted[place]]
         if beside and stop - start <= _MOST_FRINGE:
@@ -197,7 +201,8 @@ def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_
     inside = np.minimum(kinds[first:stop], _CODE["unmatched"])
     inside[held - first] = kinds[held]
     marks = _stretches(prepared.words, inside, first, end)
-    match = Match(
+    holes = [(mark.start, mark.end) for mark in marks if mark.kind in NOT_MATCHED]
+    return Match(
         start,
         end,
         each.source,
@@ -205,14 +210,13 @@ def _match(prepared: Prepared, each: Found, held: Numbers, kinds: Numbers, also_
         int(each.passage.source_end),
         each.source_text,
         int(np.count_nonzero(inside > _CODE["unmatched"])),
-        "verbatim",
+        _wording(without(prepared.plain, start, end, holes), each.source_text),
         float(each.passage.score),
         marks,
         tuple(sorted(also_in - {each.source})),
         credit=_credit(kinds[held]),
         sentences=tuple((int(a), int(b), int(c), int(d)) for a, b, c, d in each.sentences),
     )
-    return replace(match, wording=_wording(matched_text(prepared.plain, match), each.source_text))
 
 
 def _credit(kinds: Numbers) -> Credit:
@@ -230,7 +234,7 @@ def _wording(matched: str, source_text: str) -> Wording:
 
 def _stretches(found: Words, kinds: Numbers, first: int, end: int) -> tuple[Stretch, ...]:
     """The runs of marked words. `kinds` starts at word number `first`, and no run goes beyond offset `end`."""
-    edges = [0, *(1 + np.flatnonzero(kinds[1:] != kinds[:-1])).tolist(), len(kinds)]
+    edges = [0, *(1 + (kinds[1:] != kinds[:-1]).nonzero()[0]).tolist(), len(kinds)]
     return tuple(
         Stretch(
             _KINDS[kinds[start]],

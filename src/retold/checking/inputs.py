@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -11,11 +10,10 @@ from retold.checking.findings import NotChecked
 from retold.checking.ignoring import IGNORED_RUN, IgnoredText
 from retold.checking.prepared import Prepared, prepare
 from retold.errors import RetoldError
-from retold.files.archives import File
+from retold.files.archives import File, unpacked
 from retold.files.authors import authors_by_folder, authors_in_downloads
-from retold.files.documents import Document
 from retold.files.earlier import EARLIER, find_inputs
-from retold.parallel import spread
+from retold.files.reading import read_files
 
 _UNSPACED = re.compile("[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Lao, Burmese and Khmer
 
@@ -33,7 +31,13 @@ def find(
 
 
 def read_ignored(files: Sequence[Path], ocr: bool) -> IgnoredText:
-    ignored = IgnoredText(Document.read(path, ocr=ocr).text for path in files)
+    texts = []
+    with unpacked(files) as found:
+        for file, document in zip(found, read_files(found, ocr), strict=True):
+            if isinstance(document, str):
+                raise RetoldError(f"{file.path}: {document}")
+            texts.append(document.text)
+    ignored = IgnoredText(texts)
     if files and not ignored:
         raise RetoldError(f"{files[0]}: has too few words to ignore; it takes a run of {IGNORED_RUN}")
     return ignored
@@ -68,11 +72,11 @@ def read_batch(
 ) -> tuple[list[Prepared], list[NotChecked]]:
     """The documents that can be checked, and why each of the others cannot."""
     batch, failed = [], []
-    for file, document in zip(files, spread(partial(_read, ocr), files, "Reading", workers), strict=True):
+    for file, document in zip(files, read_files(files, ocr, workers=workers), strict=True):
         author = authors.get(file.path)
         if isinstance(document, str):
             failed.append(NotChecked(file.path, document, author=author))
-        elif 3 * len(_UNSPACED.findall(document.text)) > len(document.text):
+        elif not document.text.isascii() and 3 * len(_UNSPACED.findall(document.text)) > len(document.text):
             failed.append(
                 NotChecked(
                     file.path, "written without spaces between words, which matching needs", author=author
@@ -83,7 +87,3 @@ def read_batch(
         else:
             failed.append(NotChecked(file.path, "has no words", author=author))
     return batch, failed
-
-
-def _read(ocr: bool, files: Iterable[File]) -> list[Document | str]:
-    return [file.read(ocr) for file in files]

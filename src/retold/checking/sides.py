@@ -30,10 +30,10 @@ def matched_words(found: Words, left_out: Flags, each: Found) -> NDArray[np.intp
     for gap in each.gaps:
         start, end = word_range(found, *gap)
         kept[max(0, start - first) : max(0, end - first)] = False
-    return first + np.flatnonzero(kept)
+    return first + kept.nonzero()[0]
 
 
-def _without(text: str, start: int, end: int, holes: Iterable[Span]) -> str:
+def without(text: str, start: int, end: int, holes: Iterable[Span]) -> str:
     """`text[start:end]` without the ordered spans in `holes`, or the punctuation that follows each."""
     edges = [start, *(edge for hole in holes for edge in hole), end]
     first, *others = (text[one:other] for one, other in zip(edges[::2], edges[1::2], strict=True))
@@ -43,7 +43,7 @@ def _without(text: str, start: int, end: int, holes: Iterable[Span]) -> str:
 def matched_text(text: str, match: Match) -> str:
     """A passage of the document with this text, without the writer's own words or ignored and common text."""
     holes = [(mark.start, mark.end) for mark in match.marks if mark.kind in NOT_MATCHED]
-    return _without(text, match.start, match.end, holes)
+    return without(text, match.start, match.end, holes)
 
 
 def matched_spans(match: Match) -> list[Span]:
@@ -68,7 +68,7 @@ def peer_side(match: Match, peer: Checked, own_passages: Iterable[Match]) -> str
         for mark in marks
         if start < mark.end and mark.start < end
     ]
-    return _without(peer.text, start, end, merge_spans(holes))
+    return without(peer.text, start, end, merge_spans(holes))
 
 
 def source_side(text: str, match: Match) -> str:
@@ -87,7 +87,7 @@ def source_side(text: str, match: Match) -> str:
     repeated = runs(_in_phrases(theirs.stems, unwanted) & ~_in_phrases(theirs.stems, ours))
     holes = [(int(theirs.starts[start]), int(theirs.ends[stop - 1])) for start, stop in repeated]
     holes += _gaps(theirs, (0, len(theirs)), ours, _SHORTEST_SOURCE_GAP)
-    return _without(match.source_text, 0, len(match.source_text), merge_spans(holes))
+    return without(match.source_text, 0, len(match.source_text), merge_spans(holes))
 
 
 def both_sides(
