@@ -51,7 +51,7 @@ class Network(NamedTuple):
 def network_arrays(networks: Iterable[Network]) -> dict[str, Any]:
     """The networks' weights, named and numbered for a model's file."""
     return {
-        f"{layer}{number}": weights
+        f"{layer}{number}": np.ascontiguousarray(weights)
         for number, network in enumerate(networks)
         for layer, weights in network._asdict().items()
     }
@@ -67,7 +67,7 @@ def read_networks(arrays: Mapping[str, Any], features: Iterable[int]) -> list[Ne
         hidden, output = (arrays[f"{layer}{number}"].astype(np.float32) for layer in Network._fields)
         if hidden.shape[1:] != (width + 1,) or output.shape != (len(hidden) + 1,):
             raise ValueError("its networks have other shapes")
-        networks.append(Network(hidden, output))
+        networks.append(Network(np.asfortranarray(hidden), output))  # which BLAS multiplies without a copy
     return networks
 
 
