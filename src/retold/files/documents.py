@@ -21,12 +21,13 @@ from retold.files.plain import read_text
 from retold.files.readers.text import require_text
 from retold.parallel.workers import Died, Limits, OutOfTime, isolated
 
+_COMPRESSED = ("docx", "odt", "pdf", "pptx", "epub")
 # The module whose `extract` reads a format, imported when first needed, and the largest file that it takes.
 _FORMATS = {
     **dict.fromkeys(["", ".txt", ".text"], ("text", limits.MAX_TEXT_BYTES)),
     **dict.fromkeys([".md", ".markdown"], ("markdown", limits.MAX_MARKDOWN_BYTES)),
     **dict.fromkeys([".html", ".htm", ".xhtml"], ("html", limits.MAX_TEXT_BYTES)),
-    **{f".{name}": (name, limits.MAX_FILE_BYTES) for name in ("docx", "odt", "pdf", "pptx", "epub")},
+    **{f".{name}": (name, limits.MAX_FILE_BYTES) for name in _COMPRESSED},
     **{f".{name}": (name, limits.MAX_TEXT_BYTES) for name in ("doc", "rtf", "ipynb")},
     ".tex": ("tex", limits.MAX_TEX_BYTES),
 }
@@ -142,9 +143,8 @@ def _extract(path: Path, ocr: bool) -> tuple[Placed, tuple[str, ...]]:
 
 def _parse_apart(name: str, ocr: bool, path: Path, size: int) -> tuple[Placed, tuple[str, ...]]:
     """In another process, so that a file which crashes its parser or exhausts time or memory costs only itself."""
-    seconds = min(
-        limits.LEAST_SECONDS + limits.SECONDS_PER_MEGABYTE * size // limits.MEGABYTE, limits.MAX_SECONDS
-    )
+    rate = limits.SECONDS_PER_COMPRESSED_MEGABYTE if name in _COMPRESSED else limits.SECONDS_PER_MEGABYTE
+    seconds = min(limits.LEAST_SECONDS + rate * size // limits.MEGABYTE, limits.MAX_SECONDS)
     allowed = Limits(seconds + limits.OCR_SECONDS * ocr, limits.MAX_MEMORY + limits.OCR_MEMORY * ocr)
     try:
         return isolated(partial(_parse, name, ocr), path, allowed)

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
 from retold.files.extraction.losses import LONG_ASIDE, Losses
+from retold.files.limits import MAX_MARKDOWN_BLOCKS, within
 from retold.files.readers import text
 from retold.files.readers.html import SWALLOWING, shown_text
 
@@ -17,6 +18,7 @@ from retold.files.readers.html import SWALLOWING, shown_text
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)"
 )
+_BLOCK = re.compile(r"^[ \t>]*+(?:[-*+#]|\d{1,9}[.)])|\S[ \t]*+\n[ \t>]*+\n|\|", re.MULTILINE)
 
 
 def extract(path: Path, losses: Losses) -> str:
@@ -28,7 +30,13 @@ def rendered(source: str) -> str:
     settings = _FRONT_MATTER.match(source)
     if settings and len(settings[0].split()) < LONG_ASIDE:
         source = source[settings.end() :]
-    return _parser().render(source)
+    within(_BLOCK.subn("", source)[1], MAX_MARKDOWN_BLOCKS, "paragraphs, list items and table cells")
+    parser, notes = _parser(), dict[str, Any]()
+    tokens = parser.parse(source, notes)
+    # From its own limit on, the parser drops the text without a word.
+    deepest = max((token.level for token in tokens), default=0)
+    within(deepest, parser.options["maxNesting"] - 2, "nested lists and quotations")
+    return parser.renderer.render(tokens, parser.options, notes)
 
 
 @cache
