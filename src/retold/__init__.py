@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from retold.checking.check import check
     from retold.checking.decisions import decide, read_decisions
     from retold.checking.findings import Findings
+    from retold.checking.indexing import build_index
     from retold.outputs.csv_file import write_csv
     from retold.outputs.findings_file import load_findings, save_findings
     from retold.outputs.json_file import write_json
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from retold.precedence.own_training import train_direction
     from retold.scanning.marking import Mark
     from retold.scanning.scan import Scan, scan
-    from retold.search.indexing import build_index
+    from retold.search.indexing import drop_from_index, list_index, verify_index
 
 __all__ = [
     "Direction",
@@ -38,6 +39,8 @@ __all__ = [
     "check",
     "decide",
     "direction",
+    "drop_from_index",
+    "list_index",
     "load_findings",
     "order",
     "read_decisions",
@@ -45,6 +48,7 @@ __all__ = [
     "scan",
     "summary",
     "train_direction",
+    "verify_index",
     "write_csv",
     "write_html",
     "write_json",
@@ -59,7 +63,8 @@ _MODULES = {
     "retold.checking.check": ["check"],
     "retold.checking.decisions": ["decide", "read_decisions"],
     "retold.checking.findings": ["Findings"],
-    "retold.search.indexing": ["build_index"],
+    "retold.checking.indexing": ["build_index"],
+    "retold.search.indexing": ["drop_from_index", "list_index", "verify_index"],
     "retold.precedence.direction": ["Direction", "direction"],
     "retold.precedence.own_training": ["train_direction"],
     "retold.precedence.ordering": ["Ordering", "order"],

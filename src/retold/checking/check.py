@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from numbers import Integral
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from retold.checking.assembly import assemble
@@ -17,7 +15,14 @@ from retold.checking.findings import Findings, NotChecked
 from retold.checking.inputs import find, find_authors, read_batch, read_ignored, without_sources
 from retold.checking.languages import not_compared
 from retold.checking.prepared import Prepared, with_common
-from retold.checking.searching import Search, Searched, class_index, source_documents, source_indexes
+from retold.checking.searching import (
+    Search,
+    Searched,
+    changed_sources,
+    class_index,
+    source_documents,
+    source_indexes,
+)
 from retold.errors import RetoldError
 from retold.files.archives import unpacked
 from retold.files.authors import without_receipts
@@ -30,14 +35,13 @@ from retold.precedence.model import Model
 from retold.search import model as search_model
 from retold.search.indexing import Paths, existing, listed
 from retold.search.search import MIN_WORDS
-from retold.search.store import FILES, opened
-from retold.search.update import index_texts, update
+from retold.search.store import opened, own_files
+from retold.search.update import indexed_once
 
 LOWEST_MIN_WORDS = 5
 """Shorter runs of words are shared by any two texts."""
 
 _ONE_AUTHOR = "there are only its author's own files to compare it with"
-_HEAVY_BYTES = 500_000  # of documents; for less, starting other processes costs more than it saves
 
 
 class _Settings(NamedTuple):
@@ -90,16 +94,21 @@ def check(
         require_ocr()
     settings = _Settings(int(min_words), count_common, search_model.resolve(model), resolve(direction_model))
     dismissals = read_decisions(decisions) if decisions else ()
-    given, stored = listed(documents), _stored_indexes(index)
+    given, folders = (
+        listed(documents),
+        {os.path.realpath(each): each for each in listed(index or ())}.values(),
+    )
     ignore_files = find_files(existing(ignore))
     ignored = read_ignored(ignore_files, ocr)
     paths, skipped = find(
-        given, "document", [*ignore_files, *(each / name for each in stored for name in FILES)]
+        given, "document", [*ignore_files, *(file for each in folders for file in own_files(each))]
     )
     source_paths, skipped_sources = find([] if sources is None else existing(sources), "source", ignore_files)
     has_sources = sources is not None or index is not None
 
     with reporting_to(progress), ExitStack() as stack:
+        # First, so that an index which cannot be opened is refused before the documents are read.
+        stored = [(stack.enter_context(opened(folder)), folder) for folder in folders]
         with unpacked(paths) as files:
             files = without_receipts(files)
             if not files:
@@ -113,36 +122,23 @@ def check(
             as_class = as_class or bool(known) or not has_sources
             if as_class:
                 files = without_sources(files, given, listed(sources or ()))
-            workers = CORES if sum(file.status()[1] for file in files) > _HEAVY_BYTES else 1
-            batch, unread = read_batch(files, known, ignored, ocr, workers)
+            batch, unread = read_batch(files, known, ignored, ocr, CORES)
 
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="retold-")))
-        if sources is not None:
-            update(scratch / "sources", source_paths, ocr=ocr)
-        indexes = source_indexes([scratch / "sources"] * (sources is not None) + stored, batch, as_class)
+        given_now = [] if sources is None else [(stack.enter_context(indexed_once(source_paths, ocr)), None)]
+        indexes = source_indexes([*given_now, *stored], batch, as_class)
         count = _count_sources(indexes) if has_sources else None
         if as_class:
-            index_texts(scratch / "class", {each.path: each.document.text for each in batch})
-            indexes.append(class_index(scratch / "class", batch))
-        findings = _compare(batch, indexes, count, settings, workers)
+            indexes.append(class_index(batch))
+        findings = _compare(batch, indexes, count, settings, CORES)
     not_checked = (*unread, *skipped, *findings.not_checked, *skipped_sources)
     return decide(replace(findings, not_checked=not_checked), dismissals)
 
 
-def _stored_indexes(index: Paths | None) -> list[Path]:
-    """Each once. One that cannot be opened is refused now, and not after the documents are read."""
-    folders = list({os.path.realpath(each): each for each in listed(index or ())}.values())
-    for folder in folders:
-        with opened(folder):
-            pass
-    return folders
-
-
 def _count_sources(indexes: Sequence[Searched]) -> int:
-    if not any(each.names or each.owners for each in indexes):
+    if not any(len(each.index) for each in indexes):
         failures = [f"; {path}: {why}" for each in indexes for path, why in each.failures.items()]
         raise RetoldError(f"there is no readable source to check against{''.join(failures[:3])}")
-    return sum(len(each.names) for each in indexes)
+    return sum(each.count for each in indexes)
 
 
 def _compare(
@@ -152,10 +148,10 @@ def _compare(
     settings: _Settings,
     workers: int,
 ) -> Findings:
-    names = {name for each in indexes for name in each.names.values()}
-    peers = {each.path for each in batch if each.path in names}
+    peers = {each.path for each in batch if any(one.number(each.path) is not None for one in indexes)}
+    only_peers = sum(each.count for each in indexes) == len(peers)
     owners = {each.owner for each in batch if each.path in peers}
-    alone = [each for each in batch if each.owner in owners] if len(owners) == 1 and names == peers else []
+    alone = [each for each in batch if each.owner in owners] if len(owners) == 1 and only_peers else []
     if alone:
         batch, peers = [each for each in batch if each.owner not in owners], set()
 
@@ -182,10 +178,11 @@ def _compare(
         *(NotChecked(path, why, "source") for path, why in failures.items()),
     )
     warnings = {path: own for each in indexes for path, own in each.warnings.items() if path not in passages}
-    languages = sum((getattr(each, "languages", Counter()) for each in indexes), Counter[str]())
+    languages = sum((each.languages for each in indexes), Counter[str]())
     return replace(
         findings,
         not_checked=not_checked,
         source_warnings=warnings,
+        changed_sources=changed_sources(indexes, matched, batch),
         not_compared=not_compared(findings.documents, languages, findings.each_other, ()),
     )

@@ -1,9 +1,8 @@
 """An open index as matchers see it: the sources' words, read as they are needed."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from retold.alignment.reading import Reading, read_undisguised
 from retold.search.fingerprints import BLOCK
@@ -33,20 +32,21 @@ class Excerpt(NamedTuple):
 
 
 class Library:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, name: Callable[[int], str] | None = None) -> None:
         self.index = index
-        self.paths = [entry.path for entry in index.entries]
-        self.places = np.array([entry.stop - entry.start for entry in index.entries], dtype=np.int64)
+        self.name = name or index.path
+        """From a source's number to what its passages call it."""
+        self.places = index.places
         """Each source's length, in the index's blocks."""
         self.words = int(self.places.sum()) * BLOCK // WORD_CHARACTERS + 1
         """About how many all the sources have."""
-        self.text = lru_cache(_RECENT_LONG)(lambda source: index.text(index.entries[source]))
+        self.text = lru_cache(_RECENT_LONG)(index.text)
         self._whole = lru_cache(_RECENT_SHORT)(lambda source: read_undisguised(self.text(source)))
 
     def excerpt(self, source: int, start: int, end: int) -> Excerpt:
         """The words that begin between two offsets of a source, which may lie outside it."""
         if self.places[source] * BLOCK <= _SHORT_SOURCE:
-            reading, offset = self._whole(source), 0
+            reading, offset = self.index.readings[source] if self.index.readings else self._whole(source), 0
         else:
             offset = max(0, start - BLOCK)
             reading = read_undisguised(self.text(source)[offset : end + BLOCK])

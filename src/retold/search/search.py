@@ -101,4 +101,4 @@ def _found(query: Query, each: Candidate) -> Found:
     characters, library = query.reading.characters, query.library
     passage = Passage(*characters(each.first, each.stop), each.source_start, each.source_end, each.confidence)
     taken = library.text(each.source)[each.source_start : each.source_end]
-    return Found(library.paths[each.source], passage, taken, tuple(characters(*gap) for gap in each.gaps))
+    return Found(library.name(each.source), passage, taken, tuple(characters(*gap) for gap in each.gaps))

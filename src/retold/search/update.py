@@ -1,28 +1,23 @@
 """Bringing an index into line with files."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from retold.files.archives import File, unpacked
 from retold.files.authors import without_receipts
-from retold.files.documents import Document
 from retold.parallel import CORES, spread
-from retold.search.fingerprints import BLOCK, Keys, postings
-from retold.search.store import FORMAT, TOO_SMALL, Entry, Index, opened
-from retold.text.disguise import undisguise
-from retold.text.words import words
+from retold.search.origins import file_hash, former_self, origin_of
+from retold.search.store import Index, scratch_index
+from retold.search.store.index import digest
+from retold.search.store.writer import Source, Writer, changing
 
-SEGMENT_PLACES = 1 << 22
-_MOST_SMALL_SEGMENTS = 8
-_HEAVY_BYTES = 4_000_000
-_WITH_OCR = " ocr"  # ends the stamp of a file whose pictures of text were read too
-_BYTES_PER_CHARACTER, _PAGE = 16, 1 << 14  # the most that a character and a source take
+_MOST_WORKERS = 4  # each may start a reader, which takes memory
+_BATCH_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -37,132 +32,104 @@ class Changes:
     """Why each unreadable file is not in the index."""
     warnings: dict[str, list[str]]
     """By path, for each source in the index that was read only in part."""
+    moved: int = 0
+    """Those found under a new path. They count as neither added nor dropped."""
 
 
-class _Source(NamedTuple):
-    document: Document
-    places: int
-    postings: Keys
+def update(index: Index, files: Iterable[File], roots: Sequence[str] = (), ocr: bool = False) -> Changes:
+    """Of the sources below `roots`, only these files remain. Others stay, but for those that have moved here."""
+    owned = np.zeros(len(index), bool)
+    for root in roots:
+        owned[index.below(root)] = True
+    contents, is_owned = index.contents, is_below(roots)
+    contents.roots = sorted({*roots, *(each for each in contents.roots if not is_owned(each))})
+    contents.failures = {path: why for path, why in contents.failures.items() if not is_owned(path)}
 
-
-def update(
-    folder: Path, paths: Sequence[Path], owns: Callable[[str], bool] = lambda _: True, ocr: bool = False
-) -> Changes:
-    """Of the indexed sources that `owns` accepts, only these files and archives' members remain. Others stay."""
-    with unpacked(paths) as found:
-        files = {file.path: file for file in without_receipts(found)}
-        stats = {path: file.status() for path, file in files.items()}
-        room = 6 * sum(size for _, size in stats.values()) + _HEAVY_BYTES
-        while True:
-            try:
-                return _update(folder, files, stats, owns, ocr, room)
-            except TOO_SMALL:  # compressed files held more text, or another writer came first
-                room *= 8
-
-
-def _update(
-    folder: Path,
-    files: Mapping[str, File],
-    stats: Mapping[str, tuple[str, int]],
-    owns: Callable[[str], bool],
-    ocr: bool,
-    room: int,
-) -> Changes:
-    stamps = {path: f"{FORMAT} {stamp}" for path, (stamp, _) in stats.items()}
-
-    def is_kept(entry: Entry) -> bool:
-        if entry.path not in stamps:
-            return not owns(entry.path)
-        return entry.stamp in (stamps[entry.path] + _WITH_OCR, stamps[entry.path] + _WITH_OCR * ocr)
-
-    with opened(folder, write=True, room=room) as index:
-        known = {entry.path for entry in index.entries}
-        kept = []
-        for entry in index.entries:
-            if is_kept(entry):
-                kept.append(entry)
+    with changing(index) as writer:
+        unchanged, fresh, largest = np.zeros(len(index), bool), list[str | File](), 1
+        for file in files:
+            source, (stamp, size) = index.find(file.path), file.status()
+            if source is not None and _keeps(writer, index, source, file, stamp, ocr):
+                unchanged[source] = True
             else:
-                index.drop_document(entry)
-        fresh = list(stats.keys() - {entry.path for entry in kept})
-        fresh.sort()
-        index.failures = {
-            path: why for path, why in index.failures.items() if not owns(path) and path not in stats
-        }
+                # A path takes a fifth of a file's memory, and there may be millions.
+                fresh.append(file.path if str(file.place) == file.path and not file.refusal else file)
+                largest = max(largest, size)
+        fresh.sort(key=lambda each: each if isinstance(each, str) else each.path)
 
-        writer = _Writer(index, kept)
-        workers = CORES if sum(stats[path][1] for path in fresh) > _HEAVY_BYTES else 1
-        sources = spread(partial(_read, ocr), [files[path] for path in fresh], "Indexing", workers)
-        for path, source in zip(fresh, sources, strict=True):
-            if isinstance(source, str):
-                index.failures[path] = source
-            else:
-                writer.add(stamps[path] + _WITH_OCR * ocr, source)
-        writer.close()
-        index.put_catalogue()
-        now = {entry.path for entry in index.entries}
-        counts = len(now - known), len(now & known) - len(kept), len(known - now), len(kept)
-        return Changes(*counts, index.failures, index.warnings)
-
-
-def index_texts(folder: Path, texts: Mapping[str, str]) -> None:
-    """Build a new index of texts that are already read, each under its name."""
-    room = _BYTES_PER_CHARACTER * sum(map(len, texts.values())) + _PAGE * len(texts) + _HEAVY_BYTES
-    with opened(folder, write=True, room=room) as index:
-        writer = _Writer(index, [])
-        for name, text in texts.items():
-            writer.add("", _source(Document(name, text)))
-        writer.close()
-        index.put_catalogue()
-
-
-def _read(ocr: bool, files: Iterable[File]) -> list[_Source | str]:
-    """Each file ready for the index, or why it cannot be read."""
-    return [found if isinstance(found := file.read(ocr), str) else _source(found) for file in files]
-
-
-def _source(document: Document) -> _Source:
-    return _Source(document, len(document.text) // BLOCK + 1, postings(words(undisguise(document.text))))
-
-
-class _Writer:
-    """Writes new segments, starting with what is left of old ones that are mostly dropped, too many or outdated."""
-
-    def __init__(self, index: Index, kept: list[Entry]) -> None:
-        self._index, self._segment = index, max(index.segments, default=-1) + 1
-        self._postings: list[Keys] = []
-        self._places = 0
-        live: Counter[int] = Counter()
-        for entry in kept:
-            live[entry.segment] += entry.stop - entry.start
-        small = sorted(
-            (each for each in index.segments if live[each] < SEGMENT_PLACES // 8), key=live.__getitem__
+        added = updated = moved = 0
+        results = spread(
+            partial(_read, ocr),
+            fresh,
+            "Indexing",
+            min(CORES, _MOST_WORKERS),
+            threads=True,
+            largest_batch=min(32, _BATCH_BYTES // largest + 1),
         )
-        spent = {segment for segment, places in index.segments.items() if 2 * live[segment] < places}
-        if len(small) >= _MOST_SMALL_SEGMENTS:
-            spent.update(small[:-1])
-        if index.format < FORMAT:
-            spent = set(index.segments)
-        index.entries = [entry for entry in kept if entry.segment not in spent]
-        for segment in spent:
-            index.drop_segment(segment)
-        for entry in kept:
-            if entry.segment in spent:
-                document = index.document(entry)
-                index.drop_document(entry)
-                self.add(entry.stamp, _source(document))
+        claimed = np.zeros(len(index), bool)
+        for path, read in results:
+            if (earlier := index.find(path)) is not None:
+                writer.drop(earlier)
+            contents.failures.pop(path, None)
+            if isinstance(read, str):
+                contents.failures[path] = read
+                continue
+            former = former_self(index, path, digest(read.text)) if len(index) else None
+            if former and not (unchanged[former[1]] or claimed[former[1]]):
+                claimed[former[1]], moved = True, moved + 1
+                writer.drop(former[1])
+            elif earlier is None or claimed[earlier]:
+                added += 1
+            else:
+                claimed[earlier], updated = True, updated + 1
+            writer.add(read)
+        for source in np.flatnonzero(owned & ~unchanged).tolist():
+            writer.drop(source)
+        dropped, left = int(writer.dropped.sum()) - updated - moved, int((~writer.dropped).sum())
+    return Changes(added, updated, dropped, left, index.contents.failures, index.contents.warnings, moved)
 
-    def add(self, stamp: str, source: _Source) -> None:
-        entry = Entry(source.document.path, stamp, self._segment, self._places, self._places + source.places)
-        self._index.entries.append(entry)
-        self._index.put_document(entry, source.document)
-        self._postings.append(source.postings + np.uint64(entry.start))
-        self._places = entry.stop
-        if self._places >= SEGMENT_PLACES:
-            self.close()
 
-    def close(self) -> None:
-        if self._postings:
-            joined = np.concatenate(self._postings)
-            joined.sort()
-            self._index.put_segment(self._segment, joined, self._places)
-            self._segment, self._postings, self._places = self._segment + 1, [], 0
+@contextmanager
+def indexed_once(paths: Sequence[Path], ocr: bool) -> Iterator[Index]:
+    """An index of these files and archives that lasts for the block."""
+    with ExitStack() as stack:
+        with unpacked(paths) as found:
+            files = without_receipts(found)
+            index = stack.enter_context(scratch_index(sum(file.status()[1] for file in files)))
+            update(index, files, ocr=ocr)
+        index.catalogue.commit()
+        yield index
+
+
+def is_below(roots: Iterable[str]) -> Callable[[str], bool]:
+    """A test of whether a path is one of these, or lies in one."""
+    known = set(map(Path, roots))
+    return lambda path: Path(path) in known or not known.isdisjoint(Path(path).parents)
+
+
+def _keeps(writer: Writer, index: Index, source: int, file: File, stamp: str, ocr: bool) -> bool:
+    """Whether a file need not be read again. If only its times have changed, the new ones are noted."""
+    entry = index.entry(source)
+    if not stamp or (ocr and not entry.ocr):
+        return False
+    if stamp != entry.stamp and not (entry.file_hash and entry.file_hash == file_hash(file.place)):
+        return False
+    if (now := entry._replace(stamp=stamp, origin=origin_of(file.path))) != entry:
+        writer.amend(source, now)
+    return True
+
+
+def _read(ocr: bool, files: Iterable[str | File]) -> list[tuple[str, Source | str]]:
+    """Each file's path, with the file ready for the index or why it cannot be read."""
+    found: list[tuple[str, Source | str]] = []
+    for each in files:
+        file = File(each, Path(each)) if isinstance(each, str) else each
+        # These come first, so that a file which changes while it is read is read again next time.
+        stamp, origin, content = file.status()[0], origin_of(file.path), file_hash(file.place)
+        if isinstance(document := file.read(ocr), str):
+            found.append((file.path, document))
+        else:
+            source = Source.of(document)
+            entry = source.entry._replace(stamp=stamp, file_hash=content, ocr=ocr, origin=origin)
+            found.append((file.path, source._replace(entry=entry)))
+    return found

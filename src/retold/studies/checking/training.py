@@ -1,14 +1,13 @@
 """Training the search on what it retrieves in labelled batches: first the tagger, then the judge of its proposals."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from retold.alignment.lexicon import Lexicon
-from retold.alignment.reading import read
+from retold.alignment.reading import read, read_undisguised
 from retold.errors import RetoldError
 from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge
 from retold.search.candidates import Candidate, held
@@ -20,8 +19,7 @@ from retold.search.model import Model
 from retold.search.query import Query, look_up
 from retold.search.rewording import Rewordings, windows
 from retold.search.search import MIN_WORDS, proposals
-from retold.search.store import opened
-from retold.search.update import index_texts
+from retold.search.store import index_readings
 from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled
 
 _TAGGER, _JUDGE = Schedule(units=32, epochs=12, decay=0.05), Schedule(units=48, epochs=150, decay=0.05)
@@ -52,44 +50,32 @@ class _Case(NamedTuple):
         return labels
 
 
-def train(
-    batches: Sequence[Batch], lexicon: Lexicon, scratch: Path, seed: int, provenance: Mapping[str, Any]
-) -> Model:
-    """Each batch is indexed in a folder below `scratch`."""
+def train(batches: Sequence[Batch], lexicon: Lexicon, seed: int, provenance: Mapping[str, Any]) -> Model:
+    """Each batch is looked up twice, since the judge learns from what the tagger proposes."""
     random = np.random.default_rng(seed)
-    for number, batch in enumerate(batches):
-        texts = {str(place): each.text for place, each in enumerate(batch.sources or batch.documents)}
-        index_texts(scratch / str(number), texts)
-    words = [part for case in _cases(batches, lexicon, scratch) for part in _tagger_examples(case, random)]
+    words = [part for case in _cases(batches, lexicon) for part in _tagger_examples(case, random)]
     tagger = fit_judge(*_stacked(words), _TAGGER, random)
-    passages = _stacked(
-        [part for case in _cases(batches, lexicon, scratch) for part in _judge_examples(case, tagger)]
-    )
+    passages = _stacked([part for case in _cases(batches, lexicon) for part in _judge_examples(case, tagger)])
     judge = blend([fit_judge(*passages, _JUDGE, random) for _ in range(_JUDGES)], [1 / _JUDGES] * _JUDGES)
     counts = {"batches": len(batches), "windows": len(words), "candidates": len(passages[0]), "seed": seed}
     return Model(lexicon, tagger, judge, {**provenance, **counts})
 
 
-def _cases(batches: Sequence[Batch], lexicon: Lexicon, scratch: Path) -> Iterator[_Case]:
-    for number, batch in enumerate(batches):
+def _cases(batches: Sequence[Batch], lexicon: Lexicon) -> Iterator[_Case]:
+    for batch in batches:
         readings = [read(each.text) for each in batch.documents]
         left_out = [np.zeros(len(each.words), bool) for each in readings]
         for holders in [] if batch.sources else find_common([each.words for each in readings]):
             for place, start, end in holders:
                 left_out[place][slice(*readings[place].word_range(start, end))] = True
-        with opened(scratch / str(number)) as index:
-            library = Library(index)
-            for place, (document, reading) in enumerate(zip(batch.documents, readings, strict=True)):
-                if len(reading.words):
-                    query = look_up(
-                        reading,
-                        library,
-                        lexicon,
-                        [] if batch.sources else [place],
-                        left_out[place],
-                        MIN_WORDS,
-                    )
-                    yield _Case(query, document, batch.sources or batch.documents)
+        sources = batch.sources or batch.documents
+        indexed = {str(place): read_undisguised(each.text) for place, each in enumerate(sources)}
+        library = Library(index_readings(indexed))
+        for place, (document, reading) in enumerate(zip(batch.documents, readings, strict=True)):
+            if len(reading.words):
+                itself = [] if batch.sources else [place]
+                query = look_up(reading, library, lexicon, itself, left_out[place], MIN_WORDS)
+                yield _Case(query, document, sources)
 
 
 def _tagger_examples(case: _Case, random: np.random.Generator) -> Iterator[tuple[Matrix, Matrix]]:

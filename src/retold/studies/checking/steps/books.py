@@ -2,7 +2,7 @@ import time
 from pathlib import Path
 
 from retold.checking.check import check
-from retold.search.indexing import build_index
+from retold.checking.indexing import build_index
 from retold.studies.checking.book_measures import measure
 from retold.studies.checking.books import Books
 from retold.studies.checking.files import put

@@ -13,7 +13,6 @@ from retold.studies.checking.material import (
 )
 from retold.studies.checking.training import train
 from retold.studies.evaluation.record import Record
-from retold.studies.scratch import scratch_for
 
 _PARAPHRASES, _BOOK_CHARACTERS, _BOOK_PASSAGES = 300, 40_000, 800
 
@@ -41,8 +40,7 @@ def run(
     if books:
         batches += Books.read(books, last_development, True).exercises(_BOOK_CHARACTERS, _BOOK_PASSAGES, seed)
     provenance = {"corpora": [path.stem for path in (classes, paraphrases, books) if path]}
-    with scratch_for(model) as folder:
-        trained = train(batches, resolve(aligner).lexicon, folder, seed, provenance)
+    trained = train(batches, resolve(aligner).lexicon, seed, provenance)
     trained.save(model)
     counts = {name: trained.provenance[name] for name in ("batches", "windows", "candidates")}
     return Record(
