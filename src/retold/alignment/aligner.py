@@ -79,8 +79,7 @@ def align_readings(
     candidates = propose(index_pair(text, source, model.lexicon), summaries).screened(model.screen)
     if not len(candidates.spans) and not len(candidates.runs):
         return []
-    for network in model.boundary_networks:
-        candidates = candidates.with_refined_ends(network)
+    candidates = candidates.with_refined_ends(*model.boundary_networks)
     split, passages = len(source.words), []
     for piece in select(candidates, candidates.scores(model.judge, model.summary_judge), threshold):
         in_text = text.characters(piece.ends[2] - split, piece.ends[3] - split)

@@ -44,10 +44,10 @@ class Job:
 
     def _align(self, names: Sequence[tuple[str, str]]) -> list[str]:
         """What went wrong with each pair, or an empty string."""
-        reading_of, problems = lru_cache(RECENT_TEXTS)(_read_file), []
+        reading_of, problems = lru_cache(RECENT_TEXTS)(lambda folder, name: _read_file(folder / name)), []
         for name, source_name in names:
             try:
-                text, source = reading_of(self.texts / name), reading_of(self.sources / source_name)
+                text, source = reading_of(self.texts, name), reading_of(self.sources, source_name)
                 passages = align_readings(text, source, self.model, self.threshold, summaries=self.summaries)
                 cases = as_cases(passages, name, source_name)
                 _write(self.output / annotation_name(name, source_name), name, cases)
@@ -83,8 +83,10 @@ def _read_file(path: Path) -> Reading:
 
 
 def _write(path: Path, name: str, cases: list[Case]) -> None:
-    # The truth's files have the same names, so a slip in the arguments would destroy them.
-    check_output(
-        path, replaces=lambda old: b'name="plagiarism"' not in old.read_bytes(), otherwise="holds true cases"
-    )
+    if path.exists():  # the truth's files have the same names, so a slip in the arguments would destroy them
+        check_output(
+            path,
+            replaces=lambda old: b'name="plagiarism"' not in old.read_bytes(),
+            otherwise="holds true cases",
+        )
     write_annotation(path, name, cases)

@@ -19,6 +19,7 @@ from retold.alignment.matching import (
     match_features,
 )
 from retold.alignment.reading import CAPITAL, COLON, CUE_BITS, EDGE, STOP
+from retold.kernel_cache import KERNEL
 
 # An end moves at most this many words in one round.
 _REACH = 56
@@ -74,7 +75,7 @@ def choices(pair: IndexedPair, span: Spans, end: int, is_summary: bool) -> tuple
     return places[:count], rows[:count]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(**KERNEL)
 def _describe(
     pair: IndexedPair,
     span: Spans,
@@ -173,7 +174,7 @@ def _describe(
     return count
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _signed_root(value: float) -> float:
     """Close to the value near 0, and to its square root further out, with its sign kept."""
     return value / np.sqrt(abs(value) + 1)

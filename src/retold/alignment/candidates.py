@@ -1,7 +1,8 @@
 """Candidate passages: proposing them, dropping unlikely ones, refining their ends and scoring them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ from retold.alignment.seeds import find_seeds
 from retold.learning.network import Matrix, Network
 
 _SCREEN_THRESHOLD = 0.1
+_ENDS_AT_ONCE = 64
+
+_Choices = tuple[NDArray[np.int64], Matrix]
 
 
 @dataclass(frozen=True)
@@ -55,21 +59,40 @@ class Candidates:
         """The columns of a span that may be refined. A summary's source stays whole."""
         return range(2 if self.summaries[number] else 0, 4)
 
-    def choices(self, number: int, end: int) -> tuple[NDArray[np.int64], Matrix]:
+    def choices(self, number: int, end: int) -> _Choices:
         """The places to which one end of a span could move, and a row of features for each."""
         return boundaries.choices(self.pair, self.spans[number], end, bool(self.summaries[number]))
 
-    def with_refined_ends(self, network: Network) -> "Candidates":
-        """Move each end to the median of the network's distribution, which has the least expected error."""
+    def with_refined_ends(self, *networks: Network) -> "Candidates":
+        """By each network in turn, move each end to the median of its distribution, which has the least expected error."""
+
+        @lru_cache(_ENDS_AT_ONCE)  # many spans are as they were after a round
+        def choices(span: tuple[int, ...], end: int, is_summary: bool) -> _Choices:
+            return boundaries.choices(self.pair, np.array(span), end, is_summary)
+
+        refined = self
+        for network in networks:
+            refined = refined._refined(network, choices)
+        return refined
+
+    def _refined(
+        self, network: Network, choices: Callable[[tuple[int, ...], int, bool], _Choices]
+    ) -> "Candidates":
+        before, is_summary = list(map(tuple, self.spans.tolist())), self.summaries.tolist()
+        ends = [(number, end) for number in range(len(self.spans)) for end in self.movable_ends(number)]
         spans = self.spans.copy()
-        for number, span in enumerate(spans):
-            for end in self.movable_ends(number):
-                places, rows = self.choices(number, end)
-                logits = network.logits(rows)
-                odds = np.exp(logits - logits.max()).cumsum()
-                span[end] = places[odds.searchsorted(odds[-1] / 2)]
+        for first in range(0, len(ends), _ENDS_AT_ONCE):
+            chosen = ends[first : first + _ENDS_AT_ONCE]
+            places, rows = zip(*(choices(before[n], end, is_summary[n]) for n, end in chosen), strict=True)
+            sizes, logits = np.array([len(each) for each in places]), network.logits(np.concatenate(rows))
+            starts = sizes.cumsum() - sizes
+            odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(sizes))
+            totals = odds.cumsum(dtype=np.float64)
+            halves = totals[starts + sizes - 1] - np.add.reduceat(odds, starts) / 2
+            spans[tuple(zip(*chosen, strict=True))] = np.concatenate(places)[totals.searchsorted(halves)]
+        for number, span in enumerate(spans.tolist()):
             if span[0] >= span[1] or span[2] >= span[3]:
-                span[:] = self.spans[number]
+                spans[number] = self.spans[number]
         distinct = sorted({tuple(span): number for number, span in enumerate(spans.tolist())}.values())
         return Candidates(self.pair, self.runs, spans[distinct], self.summaries[distinct])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from retold.alignment.indexed_pair import BIGRAM, STEM, IndexedPair, Spans
 from retold.alignment.occurrences import MOST_OCCURRENCES, Occurrences
+from retold.kernel_cache import KERNEL
 
 _COMMONEST_RARITY = 0.2
 # A link is a word of the text paired with an occurrence of it in the source.
@@ -30,7 +31,8 @@ def find_chains(pair: IndexedPair, occurrences: Occurrences) -> tuple[Spans, NDA
     levels = np.full(pair.limits[2], -1, np.int8)
     count = _choose_levels(pair, occurrences.counts, levels)
     links, scores = np.empty((count, 3), np.int32), np.empty(count, np.float32)
-    _score_links(pair, occurrences.following, levels, np.full(pair.limits[1] // _CELL + 1, -1), links, scores)
+    cells = np.full((pair.limits[1] // _CELL + 1, 2), -_LONGEST_STEP - 1, np.int32)
+    _score_links(pair, occurrences.following, levels, cells, links, scores)
     ends = np.flatnonzero(scores >= _LEAST_SCORE)
     ends = ends[np.argsort(-scores[ends], kind="stable")]
     spans, partners = np.empty((len(ends), 4), np.int64), np.full(len(levels), -1, np.int32)
@@ -38,7 +40,7 @@ def find_chains(pair: IndexedPair, occurrences: Occurrences) -> tuple[Spans, NDA
     return spans[: _trace(links, scores, ends, taken, traced, spans, partners)], partners
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _choose_levels(pair: IndexedPair, counts: NDArray[np.int32], levels: NDArray[np.int8]) -> int:
     """Link a word of the text by its stem if that is rare enough, or else by its bigram. Count the links."""
     split, size, total = pair.limits[1], pair.limits[2], 0
@@ -52,16 +54,16 @@ def _choose_levels(pair: IndexedPair, counts: NDArray[np.int32], levels: NDArray
     return total
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _score_links(
     pair: IndexedPair,
     following: NDArray[np.int32],
     levels: NDArray[np.int8],
-    cells: NDArray[np.int64],
+    cells: NDArray[np.int32],
     links: NDArray[np.int32],
     scores: NDArray[np.float32],
 ) -> None:
-    """Give each link the score of the best chain that ends with it."""
+    """Give each link the score of the best chain that ends with it. A cell has a word of the text, and its link."""
     keys, rarity, split, count = pair.keys, pair.rarity, pair.limits[1], 0
     for here in range(split, len(levels)):
         level, first = levels[here], count
@@ -71,9 +73,9 @@ def _score_links(
             best, previous = 0.0, -1
             last_cell = min(len(cells) - 1, (there + _LONGEST_STEP_BACK) // _CELL)
             for cell in range(max(0, there - _LONGEST_STEP) // _CELL, last_cell + 1):
-                link = cells[cell]
-                if link >= 0 and here - links[link, _HERE] <= _LONGEST_STEP and links[link, _THERE] != there:
-                    along, across = here - links[link, _HERE], there - links[link, _THERE]
+                along, link = here - cells[np.uint64(cell), 0], cells[np.uint64(cell), 1]
+                if along <= _LONGEST_STEP and links[link, _THERE] != there:
+                    across = there - links[link, _THERE]
                     cost = _SKIP_COST * (along + abs(across)) + _DRIFT_COST * abs(along - across)
                     if scores[link] - cost > best:
                         best, previous = scores[link] - cost, link
@@ -84,12 +86,12 @@ def _score_links(
             there = following[level, there]
         for link in range(first, count):
             cell = links[link, _THERE] // _CELL
-            age = here - links[cells[cell], _HERE] if cells[cell] >= 0 else _LONGEST_STEP
-            if age >= _LONGEST_STEP or scores[link] > scores[cells[cell]] - 2 * _SKIP_COST * age:
-                cells[cell] = link
+            age = here - cells[cell, 0]
+            if age >= _LONGEST_STEP or scores[link] > scores[cells[cell, 1]] - 2 * _SKIP_COST * age:
+                cells[cell, 0], cells[cell, 1] = here, link
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _trace(
     links: NDArray[np.int32],
     scores: NDArray[np.float32],

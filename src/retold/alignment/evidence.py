@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from retold.alignment.indexed_pair import BIGRAM, SOURCE, STEM, TEXT, IndexedPair, Spans
 from retold.alignment.matching import CHAINED, LIKELIHOOD, MATCH_FEATURES, match_features
 from retold.alignment.reading import CAPITAL, DIGIT, EDGE, STOP
+from retold.kernel_cache import KERNEL
 
 _SURROUNDING_WORDS = 60
 # Past this many words, more length says nothing new.
@@ -44,7 +45,7 @@ def describe(pair: IndexedPair, spans: Spans, summaries: NDArray[np.bool_]) -> N
     return rows
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(**KERNEL)
 def _describe_side(
     pair: IndexedPair,
     side: int,

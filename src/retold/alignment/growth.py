@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from retold.alignment.indexed_pair import SOURCE, TEXT, IndexedPair, Spans
 from retold.alignment.matching import best_stretch, likelihoods
+from retold.kernel_cache import KERNEL
 
 # In one turn, a side may grow by so many words, and sees so many beyond each end of the other side.
 _REACH, _LOOKAHEAD = 64, 24
@@ -25,7 +26,7 @@ def grow(pair: IndexedPair, chains: Spans, seeds: Spans) -> Spans:
     return spans[: _grow(pair, chains, spans, claimed, np.empty(size, np.float32))]
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _grow(
     pair: IndexedPair, chains: Spans, spans: Spans, claimed: NDArray[np.bool_], scores: NDArray[np.float32]
 ) -> int:
@@ -75,7 +76,7 @@ def _grow(
     return found
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _around(start: int, stop: int, first: int, last: int) -> tuple[int, int]:
     """One stretch, widened by another if they meet."""
     return (min(start, first), max(stop, last)) if first < stop and start < last else (start, stop)

@@ -9,8 +9,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity
+from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity, with_guesses
 from retold.alignment.reading import Reading
+from retold.kernel_cache import KERNEL
 from retold.text.hashing import GOLDEN_RATIO
 from retold.text.words import shingles
 
@@ -58,12 +59,14 @@ def index_pair(text: Reading, source: Reading, lexicon: Lexicon) -> IndexedPair:
     stems = np.concatenate([side.stems for side in sides])
     size, split = len(stems), len(source.words)
     keys = np.zeros((len(SIZES), size), dtype=np.int32)
+    slots = np.empty(1 << (2 * size).bit_length(), dtype=np.int32)
     for level, units in enumerate((stems, stems, hashes)):
-        slots = np.full(1 << (2 * size).bit_length(), -1, dtype=np.int32)
+        slots.fill(-1)
         _number(shingles(units, SIZES[level]), slots, keys[level])
 
-    lengths = np.concatenate([side.ends - side.starts for side in sides])
-    expected = np.concatenate([lexicon.expected_rates(side) for side in sides])
+    letters = np.concatenate([(0,), *(side.ends - side.starts for side in sides)]).cumsum(dtype=np.int32)
+    rates = np.concatenate([lexicon.rates_of(side) for side in sides])
+    expected = with_guesses(rates, np.concatenate([side.lengths for side in sides]))
     totals, chance = np.zeros((2, size), dtype=np.int32), np.empty(size, dtype=np.float32)
     scratch = np.zeros((len(SIZES) + 1, size), dtype=np.int32)
     for side, part in enumerate((slice(split), slice(split, size))):
@@ -75,15 +78,15 @@ def index_pair(text: Reading, source: Reading, lexicon: Lexicon) -> IndexedPair:
         totals=totals,
         chance=chance,
         rarity=rarity(chance),
-        letters=np.append(0, lengths).cumsum(dtype=np.int32),
-        familiar=np.concatenate([lexicon.rates_of(side) for side in sides]) > FAMILIAR_RATE,
+        letters=letters,
+        familiar=rates > FAMILIAR_RATE,
         cues=np.concatenate([source.cues, text.cues]),
         partners=np.empty(0, np.int32),
         scratch=scratch,
     )
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _number(units: NDArray[np.uint64], slots: NDArray[np.int32], firsts: NDArray[np.int32]) -> None:
     """Give each unit the place of its first occurrence, by open addressing."""
     mask = len(slots) - 1
@@ -96,7 +99,7 @@ def _number(units: NDArray[np.uint64], slots: NDArray[np.int32], firsts: NDArray
         firsts[place] = slots[slot]
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _estimate_chance(
     stems: NDArray[np.int32],
     expected: NDArray[np.float32],
@@ -108,7 +111,7 @@ def _estimate_chance(
     size = len(stems)
     for stem in stems:
         totals[stem] += 1
-    for place in range(-_NEARBY, size + _NEARBY):
+    for place in range(-_NEARBY, size):
         if place + _NEARBY < size:
             nearby[stems[place + _NEARBY]] += 1
         if 0 <= place < size:
@@ -120,3 +123,5 @@ def _estimate_chance(
             )
         if place >= _NEARBY:
             nearby[stems[place - _NEARBY]] -= 1
+    for place in range(max(0, size - _NEARBY), size):
+        nearby[stems[place]] = 0

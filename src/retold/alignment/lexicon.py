@@ -46,10 +46,7 @@ class Lexicon:
 
     def expected_rates(self, words: Words) -> NDArray[np.float32]:
         """As `rates_of`, with a guess from its length for each word that is not known."""
-        rates = self.rates_of(words)
-        unknown = np.flatnonzero(rates == 0)
-        rates[unknown] = _RATE_BY_LENGTH.take(words.lengths[unknown], mode="clip")
-        return rates
+        return with_guesses(self.rates_of(words), words.lengths)
 
     def arrays(self) -> dict[str, Any]:
         """For a model's file."""
@@ -62,6 +59,11 @@ class Lexicon:
         if lexicon.slots.shape != lexicon.rates.shape or (lexicon.slots >> SLOT_BITS).any():
             raise ValueError("its lexicon is damaged")
         return lexicon
+
+
+def with_guesses(rates: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArray[np.float32]:
+    """The rates, with a guess from the word's length in place of each 0."""
+    return np.add(rates, _RATE_BY_LENGTH.take(lengths, mode="clip") * (rates == 0))
 
 
 def rarity(rates: NDArray[np.float32]) -> NDArray[np.float32]:

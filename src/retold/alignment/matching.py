@@ -25,7 +25,7 @@ _MISS = np.log(1 - _KEPT)
 _OWN = len(SIZES)
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def likelihoods(
     pair: IndexedPair, start: int, stop: int, first: int, last: int, scores: NDArray[np.float32]
 ) -> None:
@@ -75,9 +75,24 @@ def match_features(
     ON_TOPIC is the rarity of a word that the other document has only outside the span. The rest are flags: chained
     to the span or to elsewhere, and part of a bigram or a phrase that the span has.
     """
+    rows = np.zeros((MATCH_FEATURES, stop - start), np.float32)
+    _fill_features(pair, start, stop, own_start, own_stop, first, last, rows)
+    return rows
+
+
+@njit(**KERNEL)
+def _fill_features(
+    pair: IndexedPair,
+    start: int,
+    stop: int,
+    own_start: int,
+    own_stop: int,
+    first: int,
+    last: int,
+    rows: NDArray[np.float32],
+) -> None:
     keys, scratch, rarity, partners = pair.keys, pair.scratch, pair.rarity, pair.partners
     totals = pair.totals[np.int64(first >= pair.limits[1])]
-    rows = np.zeros((MATCH_FEATURES, stop - start), np.float32)
     likelihoods(pair, start, stop, first, last, rows[LIKELIHOOD])
     for step in (1, -1):
         for place in range(own_start, own_stop):
@@ -101,4 +116,3 @@ def match_features(
     for place in range(first, last):
         if start <= partners[place] < stop:
             rows[CHAINED, partners[place] - start], rows[CHAINED_ELSEWHERE, partners[place] - start] = 1, 0
-    return rows

@@ -7,6 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.alignment.indexed_pair import SIZES, IndexedPair
+from retold.kernel_cache import KERNEL
 
 # No key is followed to more occurrences in the source than this, which bounds the work for each word.
 MOST_OCCURRENCES = 24
@@ -26,7 +27,7 @@ def find_occurrences(pair: IndexedPair) -> Occurrences:
     return occurrences
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _link(keys: NDArray[np.int32], following: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
     for level in range(len(keys)):
         for place in range(following.shape[1] - SIZES[level], -1, -1):

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +53,7 @@ class Reading:
 
     def word_range(self, start: int, end: int) -> tuple[int, int]:
         """The words that begin between two offsets."""
-        first, stop = self.words.starts.searchsorted([start, end]).tolist()
+        first, stop = self.words.starts.searchsorted((start, end)).tolist()
         return first, stop
 
 
@@ -60,10 +61,8 @@ def read(text: str) -> Reading:
     """Prepare a text for alignment, letter for letter as it is given."""
     _check_length(text)
     table = tokens.token_table(text)
-    cues, initials = _CUES_OF_KINDS.take(table.gap_marks()), table.initials.view("<U1")
-    cues[:-1] |= np.strings.isupper(initials) * np.uint8(CAPITAL) | np.strings.isdigit(initials) * np.uint8(
-        DIGIT
-    )
+    cues = _CUES_OF_KINDS.take(table.gap_marks())
+    cues[:-1] |= _cues_of_initials().take(table.initials, mode="clip")
     cues[0] = cues[-1] = EDGE
     return Reading(text, table.words, cues)
 
@@ -72,6 +71,15 @@ def read_undisguised(text: str) -> Reading:
     """As `read`, with look-alike letters and invisible characters undone first. Offsets are unchanged."""
     _check_length(text)
     return read(undisguise(text))
+
+
+@cache
+def _cues_of_initials() -> NDArray[np.uint8]:
+    """By code point, for the two planes of Unicode that have capitals and digits."""
+    characters = np.arange(0x20000, dtype=np.uint32).view("<U1")
+    return (np.strings.isupper(characters) * CAPITAL + np.strings.isdigit(characters) * DIGIT).astype(
+        np.uint8
+    )
 
 
 def _check_length(text: str) -> None:

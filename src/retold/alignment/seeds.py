@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from retold.alignment.indexed_pair import BIGRAM, PHRASE, SIZES, STEM, IndexedPair, Spans
 from retold.alignment.occurrences import MOST_OCCURRENCES, Occurrences
+from retold.kernel_cache import KERNEL
 
 # Windows start every so many words, and are a few such strides long.
 _STRIDE = 16
@@ -22,12 +23,14 @@ def find_seeds(pair: IndexedPair, occurrences: Occurrences) -> tuple[Spans, Span
     most = (pair.limits[2] - pair.limits[1]) // min(_STRIDE, _SHORTEST_RUN) + 1
     runs, windows, weights = np.empty((most, 4), np.int64), np.empty((most, 4), np.int64), np.empty(most)
     runs = runs[: _verbatim_runs(pair, following[PHRASE], runs)]
-    weights = weights[: _similar_windows(pair, following, counts, windows, weights)]
+    blocks = pair.limits[1] // _STRIDE + 1
+    shared, owner = np.zeros(blocks), np.zeros(blocks, np.int64)
+    weights = weights[: _similar_windows(pair, following, counts, shared, owner, windows, weights)]
     by_length = np.argsort(runs[:, 0] - runs[:, 1], kind="stable")
     return runs[by_length], windows[np.argsort(-weights, kind="stable")]
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _verbatim_runs(pair: IndexedPair, following: NDArray[np.int32], runs: Spans) -> int:
     """Tile the text from left to right with the longest run of words that the source has too."""
     hashes, phrases, split, size = pair.hashes, pair.keys[PHRASE], pair.limits[1], pair.limits[2]
@@ -57,14 +60,21 @@ def _verbatim_runs(pair: IndexedPair, following: NDArray[np.int32], runs: Spans)
     return found
 
 
-@njit(cache=True, nogil=True)
+@njit(**KERNEL)
 def _similar_windows(
-    pair: IndexedPair, following: NDArray[np.int32], counts: NDArray[np.int32], seeds: Spans, weights: NDArray
+    pair: IndexedPair,
+    following: NDArray[np.int32],
+    counts: NDArray[np.int32],
+    shared: NDArray,
+    owner: NDArray[np.int64],
+    seeds: Spans,
+    weights: NDArray,
 ) -> int:
-    """For each window of the text, the window of the source that shares most with it, if that is enough."""
+    """For each window of the text, the window of the source that shares most with it, if that is enough.
+
+    `shared` has what each window of the source shares with the window of the text that begins at its `owner`.
+    """
     keys, rarity, seen, split, size = pair.keys, pair.rarity, pair.scratch, pair.limits[1], pair.limits[2]
-    blocks = split // _STRIDE + 1
-    shared, owner = np.zeros(blocks), np.zeros(blocks, np.int64)
     found = 0
     for start in range(split, size, _STRIDE):
         stop = min(size, start + _TEXT_STRIDES * _STRIDE)
