@@ -64,7 +64,7 @@ class Candidates:
         return boundaries.choices(self.pair, self.spans[number], end, bool(self.summaries[number]))
 
     def with_refined_ends(self, *networks: Network) -> "Candidates":
-        """By each network in turn, move each end to the median of its distribution, which has the least expected error."""
+        """Move each end to the median of each network's distribution in turn. A median has the least expected error."""
 
         @lru_cache(_ENDS_AT_ONCE)  # many spans are as they were after a round
         def choices(span: tuple[int, ...], end: int, is_summary: bool) -> _Choices:

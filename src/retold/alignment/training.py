@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from importlib.metadata import version
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ def train(pairs: Sequence[Pair], seed: int = 0, provenance: Mapping[str, Any] | 
     boundary_networks = []
     for _ in range(_ROUNDS):
         boundary_networks.append(_fit_boundary_network(examples, random))
-        examples = _apply(partial(Candidates.with_refined_ends, network=boundary_networks[-1]), examples)
+        examples = _apply(methodcaller("with_refined_ends", boundary_networks[-1]), examples)
     judge = _mean_judge((example.labelled() for example in examples), _JUDGE, random)
     labelled = [example.labelled_summary(judge) for example in examples]
     # With no summary to learn from, this one row teaches that there are none.

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from retold.checking.prepared import Prepared
 from retold.files.documents import Document
 from retold.search.library import Library
+from retold.search.lookup import Sought
 from retold.search.model import Model
 from retold.search.origins import NEW, former_self, quick_differences
 from retold.search.search import Found, search
@@ -165,9 +166,14 @@ class Search:
     def __call__(self, batch: Sequence[Prepared]) -> list[list[Found]]:
         passages: list[list[Found]] = [[] for _ in batch]
         for searched in self.indexes:
-            for kept, each in zip(passages, batch, strict=True):
-                sources, words = searched.left_out(each.owner), each.left_out(searched.is_class)
-                kept += search(each.reading, searched.library, self.model, sources, words, self.min_words)
+            sought = (
+                Sought(each.reading, searched.left_out(each.owner), each.left_out(searched.is_class))
+                for each in batch
+            )
+            for kept, found in zip(
+                passages, search(sought, searched.library, self.model, self.min_words), strict=True
+            ):
+                kept += found
         return passages
 
 

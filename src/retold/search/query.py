@@ -1,6 +1,5 @@
-"""A document looked up in an index: where its keys occur, and how ordinary each of its words is."""
+"""A document as matchers see it: where an index has its keys, and how ordinary each of its words is."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,21 +9,17 @@ from numpy.typing import NDArray
 
 from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity
 from retold.alignment.reading import DIGIT, EDGE, STOP, Reading
-from retold.search.fingerprints import BLOCK, Fingerprints
 from retold.search.leads import Leads, Rule, find_leads
 from retold.search.library import Library
 from retold.search.occurrences import occurrences
-from retold.search.store import MOST_PLACES
 from retold.text.normalise import code_points
 from retold.text.unspaced import is_unspaced
 
 PHRASE, BROKEN_PHRASE, WORD = range(3)
 
-_RAREST_WORD = 150  # a word with more postings than this leads nowhere
 _CHAPTER_WORDS = 3000
 _REGIONS = Rule(cell=1024, toll=0.012, most_credit=3.0, longest=400, least=1.8)
 _LARGE_LIBRARY = 1_000_000  # words
-_RARITIES = np.arange(MOST_PLACES + 1).clip(min=1) ** -0.5
 
 
 class Hits(NamedTuple):
@@ -123,47 +118,3 @@ def local_rates(stems: NDArray[np.uint64], general: NDArray[np.float32]) -> NDAr
     uses = occurrences(np.concatenate((keys, keys)), len(keys))[: len(keys), 1].astype(np.float32)
     rates: NDArray[np.float32] = (uses - 1 + PRIOR_WORDS * general) / (len(stems) / chapters + PRIOR_WORDS)
     return rates
-
-
-def look_up(
-    reading: Reading,
-    library: Library,
-    lexicon: Lexicon,
-    itself: Collection[int],
-    left_out: NDArray[np.bool_],
-    min_words: int,
-) -> Query:
-    """The sources numbered in `itself`, such as the document and its drafts, give no hits and are not counted."""
-    found = reading.words
-    every = Fingerprints(found)
-    kinds = every.phrases(), every.broken_phrases(), every.content_words()
-    keys, words = (np.concatenate(column) for column in zip(*kinds, strict=True))
-    phrases, singles = slice(len(kinds[PHRASE].keys)), slice(len(keys) - len(kinds[WORD].keys), None)
-    ranges = library.index.ranges(keys)
-    totals = (ranges[:, 1] - ranges[:, 0]).sum(axis=0)
-    wanted = (totals > 0) & ~left_out[words]
-    wanted[singles] &= (totals[singles] <= _RAREST_WORD) & kinds[WORD].is_rare()
-    chosen = _in_order_of(words, wanted.nonzero()[0])
-
-    key, source, place = library.index.postings(ranges.take(chosen, axis=2))
-    key, own = chosen[key], np.array([*sorted(itself), np.iinfo(np.int64).max])
-    is_own = own[own.searchsorted(source)] == source
-    totals -= np.bincount(key[is_own], minlength=len(totals))
-    order = _in_order_of(source, (~is_own).nonzero()[0])
-    key, kind = key[order], np.arange(len(kinds)).repeat([len(each.keys) for each in kinds])
-    rarities = _RARITIES.take(totals, mode="clip")
-    hits = Hits(source[order], words[key], place[order] * BLOCK, kind[key], rarities[key])
-
-    phrase_counts, word_counts = np.zeros((2, len(found)), np.float32)
-    phrase_counts[words[phrases]], word_counts[words[singles]] = totals[phrases], totals[singles]
-    latest = np.zeros(len(found), np.intp)
-    latest[words[phrases]] = words[phrases]
-    phrase_counts = phrase_counts[np.maximum.accumulate(latest)]
-    return Query(library, lexicon, reading, left_out, hits, phrase_counts, word_counts, min_words)
-
-
-def _in_order_of(values: NDArray[np.int64], places: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The places, stably sorted by their values. Sorting both as one number is many times faster than `argsort`."""
-    both = values[places] << 32 | places
-    both.sort()
-    return both & 0xFFFFFFFF

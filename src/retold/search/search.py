@@ -1,21 +1,20 @@
 """From a document to the passages that it shares with indexed sources: propose, judge, join."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from retold.alignment.aligner import Passage
-from retold.alignment.reading import Reading
 from retold.search.candidates import Candidate, Matcher, remainders
 from retold.search.copies import find_copies
 from retold.search.evidence import describe
 from retold.search.joining import in_blocks, joined
 from retold.search.library import Library
+from retold.search.lookup import Sought, look_up
 from retold.search.model import Model
-from retold.search.query import Query, look_up
+from retold.search.query import Query
 from retold.search.rewording import Rewordings
 
 MIN_WORDS = 8
@@ -44,25 +43,21 @@ def matchers(model: Model) -> Sequence[Matcher]:
 
 
 def search(
-    document: Reading,
-    library: Library,
-    model: Model,
-    itself: Collection[int],
-    left_out: NDArray[np.bool_],
-    min_words: int = MIN_WORDS,
-) -> list[Found]:
-    """In order. One source's passages do not overlap.
+    documents: Iterable[Sought], library: Library, model: Model, min_words: int = MIN_WORDS
+) -> list[list[Found]]:
+    """Each document's passages, in order. One source's passages do not overlap."""
+    return [_passages(query, model) for query in look_up(documents, library, model.lexicon, min_words)]
 
-    The document has no disguised letters. The sources numbered in `itself` are not searched, and the words that
-    `left_out` flags match nothing.
-    """
-    query = look_up(document, library, model.lexicon, itself, left_out, min_words)
+
+def _passages(query: Query, model: Model) -> list[Found]:
     accepted: list[Candidate] = []
-    starts = document.words.starts
+    starts = query.reading.words.starts
     for matcher in matchers(model):
         accepted += judged(query, proposals(matcher, query, accepted), model)
     passages = [
-        _found(query, each) for each in in_blocks(joined(accepted, starts), starts) if each.words >= min_words
+        _found(query, each)
+        for each in in_blocks(joined(accepted, starts), starts)
+        if each.words >= query.min_words
     ]
     return sorted(passages, key=lambda each: (each.passage.start, each.source))
 

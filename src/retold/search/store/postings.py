@@ -30,11 +30,15 @@ class Postings:
         self._most = MOST_PLACES * min(_MOST_STEPS, places // _STEP + 1)
 
     def ranges(self, keys: Keys) -> NDArray[np.intp]:
-        """By segment: where each key's postings begin, and where they end. Sorted keys are found fastest."""
-        found = np.empty((len(self._parts), 2, len(keys)), np.intp)
+        """By segment: where each key's postings begin, and where they end. Many keys at once are found fastest."""
+        order = keys.argsort()  # so that each search goes much the same way as the last
+        keys, found = keys[order], np.empty((len(self._parts), 2, len(keys)), np.intp)
         for row, (segment, _, _) in zip(found, self._parts, strict=True):
-            row[0] = segment.postings.searchsorted(keys)
-            row[1] = segment.postings.searchsorted(keys | LAST_PLACE, "right")
+            firsts = segment.postings.searchsorted(keys)
+            row[0, order] = row[1, order] = firsts
+            inside = firsts[: firsts.searchsorted(len(segment.postings))]
+            held = np.flatnonzero(segment.postings[inside] - keys[: len(inside)] <= LAST_PLACE)
+            row[1, order[held]] = segment.postings.searchsorted(keys[held] | LAST_PLACE, "right")
             # A binary search is right if the two postings that it ends between are intact.
             segment.verify(row)
             segment.verify(row - 1)
@@ -44,19 +48,20 @@ class Postings:
         self, ranges: NDArray[np.intp]
     ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]:
         """For each key's first few postings: the key's number, the source's number and the place in it, so ordered."""
-        sizes, found = ranges[:, 1] - ranges[:, 0], [np.empty((3, 0), np.int64)]
+        sizes, found = ranges[:, 1] - ranges[:, 0], []
         lasts = np.array([part.sources[-1] for part in self._parts])
         for (segment, sources, starts), first, size in zip(self._parts, ranges[:, 0], sizes, strict=True):
-            counts = size.clip(max=(self._most - sizes[lasts < sources[0]].sum(axis=0)).clip(min=0))
+            counts = np.minimum(size, np.maximum(self._most - sizes[lasts < sources[0]].sum(axis=0), 0))
             key = np.arange(len(counts)).repeat(counts)
             positions = np.arange(len(key)) + (first - counts.cumsum() + counts)[key]
             segment.verify(positions)
-            place = (segment.postings[positions] & LAST_PLACE).astype(np.int64)
+            place = (segment.postings[positions] & LAST_PLACE).view(np.int64)
             source = starts.searchsorted(place, "right") - 1
-            found.append(np.array([key, sources[source], place - starts[source]]))
-        rows = np.hstack(found)
-        if len(self._parts) > 1:
-            rows = rows[:, (rows[0] << 32 | rows[1]).argsort(kind="stable")]
-            counts = np.bincount(rows[0])
-            rows = rows[:, np.arange(rows.shape[1]) - (counts.cumsum() - counts)[rows[0]] < self._most]
+            found.append((key, sources[source], place - starts[source]))
+        if len(found) == 1:
+            return found[0]
+        rows = np.hstack([np.empty((3, 0), np.int64), *found])
+        rows = rows[:, (rows[0] << 32 | rows[1]).argsort(kind="stable")]
+        counts = np.bincount(rows[0])
+        rows = rows[:, np.arange(rows.shape[1]) - (counts.cumsum() - counts)[rows[0]] < self._most]
         return rows[0], rows[1], rows[2]

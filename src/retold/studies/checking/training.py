@@ -15,8 +15,9 @@ from retold.search.common import find_common
 from retold.search.copies import find_copies
 from retold.search.evidence import describe
 from retold.search.library import Library
+from retold.search.lookup import Sought, look_up
 from retold.search.model import Model
-from retold.search.query import Query, look_up
+from retold.search.query import Query
 from retold.search.rewording import Rewordings, windows
 from retold.search.search import MIN_WORDS, proposals
 from retold.search.store import index_readings
@@ -71,10 +72,14 @@ def _cases(batches: Sequence[Batch], lexicon: Lexicon) -> Iterator[_Case]:
         sources = batch.sources or batch.documents
         indexed = {str(place): read_undisguised(each.text) for place, each in enumerate(sources)}
         library = Library(index_readings(indexed))
-        for place, (document, reading) in enumerate(zip(batch.documents, readings, strict=True)):
-            if len(reading.words):
-                itself = [] if batch.sources else [place]
-                query = look_up(reading, library, lexicon, itself, left_out[place], MIN_WORDS)
+        sought = (
+            Sought(each, [] if batch.sources else [place], left_out[place])
+            for place, each in enumerate(readings)
+        )
+        for document, query in zip(
+            batch.documents, look_up(sought, library, lexicon, MIN_WORDS), strict=True
+        ):
+            if len(query.reading.words):
                 yield _Case(query, document, sources)
 
 
