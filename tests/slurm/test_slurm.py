@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import pytest
+from archive_study import run_archive
 from project import ROOT, Project
 from support import free_port
 
@@ -72,3 +73,8 @@ def test_the_demo_gives_the_committed_metrics_and_logs_every_record(cluster, tmp
     assert study.metrics() == Project(ROOT).metrics()
     records = (tmp_path / "results/demo/records").iterdir()
     assert sorted(run.data.tags["name"] for run in study.runs()) == sorted(path.stem for path in records)
+
+
+def test_an_archive_is_indexed_and_searched_in_shards(cluster, project, tmp_path):
+    printed = run_archive(project, tmp_path, "--profile", "profiles/slurm", SLURM_CONF=cluster)
+    assert printed.count("has been submitted with SLURM jobid") == 6

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from retold.cli.common import FAILED, OCR_HELP, Commands, complain, show
 from retold.errors import RetoldError
+from retold.files.printable import printable
 
 
 def add(commands: Commands) -> None:
@@ -52,7 +53,6 @@ def _run(options: argparse.Namespace) -> int:
 
 def _update(options: argparse.Namespace) -> int:
     from retold.checking.indexing import build_index
-    from retold.outputs.terms import printable
 
     changes = build_index(options.sources, options.index, ocr=options.ocr)
     failures = changes.failures
@@ -70,7 +70,6 @@ def _update(options: argparse.Namespace) -> int:
 
 
 def _list(options: argparse.Namespace) -> int:
-    from retold.outputs.terms import printable
     from retold.search.indexing import list_index
 
     for each in list_index(options.index):
@@ -80,7 +79,6 @@ def _list(options: argparse.Namespace) -> int:
 
 
 def _verify(options: argparse.Namespace) -> int:
-    from retold.outputs.terms import printable
     from retold.search.indexing import verify_index
 
     found = verify_index(options.index)

@@ -1,7 +1,7 @@
 """Folders of sources as a stored index: updating it, and listing, dropping and verifying what it holds."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,9 +35,9 @@ class IndexedSource:
 
 
 def update_index(
-    sources: Paths, folder: Path, ocr: bool = False, is_wanted: Callable[[Path], bool] | None = None
+    sources: Paths, folder: Path, ocr: bool = False, only: Iterable[Path] | None = None
 ) -> Changes:
-    """Add, update and drop what has changed under `sources`, of the files that `is_wanted` accepts.
+    """Add, update and drop what has changed under `sources`. With `only`, no other file there is indexed.
 
     With no sources the index must exist, and is only brought to the current format.
     """
@@ -46,7 +46,7 @@ def update_index(
     roots, earlier = [path.resolve() for path in existing(sources)], dict[str, str]()
     with opened(folder, write=True, create=bool(roots)) as index, ExitStack() as archives:
         own = set(own_files(folder.resolve()))
-        paths = (path for path in walk(roots) if path not in own and (not is_wanted or is_wanted(path)))
+        paths = (path for path in (walk(roots) if only is None else only) if path not in own)
         changes = update(index, _files(paths, set(roots), earlier, archives), list(map(str, roots)), ocr)
     return replace(changes, failures=changes.failures | earlier)
 
@@ -132,7 +132,7 @@ def _files(
 
     The outputs of an earlier check go to `earlier`, but for an exported text that is `named` itself.
     """
-    for some in _in_runs(paths):
+    for some in in_runs(paths, _FILES_AT_ONCE):
         kind_of, files, archives = recogniser(), [], []
         for path in some:
             if (kind := kind_of(path)) and not (kind == "text" and path in named):
@@ -144,11 +144,11 @@ def _files(
         yield from without_receipts(files + (stack.enter_context(unpacked(archives)) if archives else []))
 
 
-def _in_runs(paths: Iterable[Path]) -> Iterator[list[Path]]:
-    """A run never parts Blackboard's form for an attempt from the attempt's files, whose names begin with its own."""
+def in_runs(paths: Iterable[Path], size: int) -> Iterator[list[Path]]:
+    """A run is longer than `size` only to keep Blackboard's form for an attempt with the files named after it."""
     run: list[Path] = []
     for path in paths:
-        if len(run) >= _FILES_AT_ONCE and not path.name.startswith(f"{run[-1].stem}_"):
+        if len(run) >= size and not path.name.startswith(f"{run[-1].stem}_"):
             yield run
             run = []
         run.append(path)

@@ -1,9 +1,11 @@
 """Bringing an index into line with files."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +44,7 @@ def update(index: Index, files: Iterable[File], roots: Sequence[str] = (), ocr: 
     for root in roots:
         owned[index.below(root)] = True
     contents, is_owned = index.contents, is_below(roots)
-    contents.roots = sorted({*roots, *(each for each in contents.roots if not is_owned(each))})
+    contents.roots = sorted({*filter(os.path.isdir, roots), *filterfalse(is_owned, contents.roots)})
     contents.failures = {path: why for path, why in contents.failures.items() if not is_owned(path)}
 
     with changing(index) as writer:

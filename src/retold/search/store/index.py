@@ -73,7 +73,7 @@ class Contents:
 
     segments: list[Extent] = field(default_factory=list)
     roots: list[str] = field(default_factory=list)
-    """The folders and files that were given to be indexed."""
+    """The folders that were given to be indexed."""
     failures: dict[str, str] = field(default_factory=dict)
     """Why each unreadable file is not in the index."""
     warnings: dict[str, list[str]] = field(default_factory=dict)

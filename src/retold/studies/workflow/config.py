@@ -179,7 +179,7 @@ def _broken_references(config: Config) -> Iterator[str]:
     for name in used_corpora(config):
         if name not in config["corpora"]:
             yield f"there is no corpus `{name}` under `corpora`"
-    if not config["language_model"]["corpora"] and not config["language_model"]["folder"]:
+    if config["datasets"] and not (config["language_model"]["corpora"] or config["language_model"]["folder"]):
         yield "`language_model` needs `corpora` or a `folder`"
     for name, control in config["controls"].items():
         if control["like"] not in config["experiments"]:

@@ -1,0 +1,106 @@
+# Needs a user's own folders, named under `archive` in the config. Makes one index of the sources, and checks the
+# documents against it, both in shards. The target is `archive`. It is no part of a study's results, and Git, DVC
+# and MLflow keep none of it, since it holds people's work.
+
+if "archive" in config:
+    from functools import cache
+
+    from retold.studies.archive.shards import list_checks, list_sources
+
+    ARCHIVE = {"documents": None, "shards": 16, "batch": 500, "as_class": False, "ocr": False} | config[
+        "archive"
+    ]
+    ARCHIVE_SHARDS = range(ARCHIVE["shards"])
+    ARCHIVE_SOURCES = [locate(ROOT, path) for path in ARCHIVE["sources"]]
+
+    @cache
+    def archive_lists(kind):
+        """Brought up to date once in a run, by the process that plans it, and only if a job needs them."""
+        lists = [f"archive/lists/{kind}.{shard}.json" for shard in ARCHIVE_SHARDS]
+        if workflow.is_main_process:
+            paths = [STUDY_FOLDER / each for each in lists]
+            try:
+                (STUDY_FOLDER / "archive").mkdir(0o700, exist_ok=True)
+                if kind == "sources":
+                    list_sources(ARCHIVE_SOURCES, paths)
+                else:
+                    list_checks(locate(ROOT, ARCHIVE["documents"]), ARCHIVE["batch"], paths)
+            except RetoldError as error:
+                sys.exit(f"error: `archive`: {error}")
+        return lists
+
+    rule archive:
+        input:
+            "archive/index",
+            ["archive/checks", "archive/checks.csv"] if ARCHIVE["documents"] else [],
+
+    rule archive_index:
+        input:
+            listed=lambda wildcards: archive_lists("sources")[int(wildcards.shard)],
+        output:
+            stored=temp(directory(r"archive/shards/index.{shard,\d+}")),
+        log:
+            "logs/archive/index.{shard}.log",
+        conda:
+            "environment.yaml"
+        resources:
+            mem_mb=2000,
+            runtime=240,
+        params:
+            step=step("archive.index", sources=list(map(str, ARCHIVE_SOURCES)), ocr=ARCHIVE["ocr"]),
+            files=files,
+        shell:
+            STEP
+
+    rule archive_merge:
+        input:
+            shards=expand("archive/shards/index.{shard}", shard=ARCHIVE_SHARDS),
+        output:
+            stored=directory("archive/index"),
+        log:
+            "logs/archive/merge.log",
+        conda:
+            "environment.yaml"
+        resources:
+            mem_mb=2000,
+            runtime=120,
+        params:
+            step=step("archive.merge"),
+            files=files,
+        shell:
+            STEP
+
+    rule archive_search:
+        input:
+            listed=lambda wildcards: archive_lists("checks")[int(wildcards.shard)],
+            stored="archive/index",
+        output:
+            outputs=temp(directory(r"archive/shards/checks.{shard,\d+}")),
+        log:
+            "logs/archive/search.{shard}.log",
+        conda:
+            "environment.yaml"
+        resources:
+            mem_mb=4000,
+            runtime=240,
+        params:
+            step=step("archive.search", as_class=ARCHIVE["as_class"], ocr=ARCHIVE["ocr"]),
+            files=files,
+        shell:
+            STEP
+
+    rule archive_gather:
+        input:
+            shards=expand("archive/shards/checks.{shard}", shard=ARCHIVE_SHARDS),
+        output:
+            outputs=directory("archive/checks"),
+            table="archive/checks.csv",
+        log:
+            "logs/archive/gather.log",
+        conda:
+            "environment.yaml"
+        params:
+            step=step("archive.gather"),
+            files=files,
+        shell:
+            STEP

@@ -1,0 +1,1 @@
+"""The steps that index an archive and check documents against it."""
