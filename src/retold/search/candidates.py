@@ -1,6 +1,6 @@
 """What a matcher proposes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ class Candidate(NamedTuple):
         return self.stop - self.first - sum(stop - first for first, stop in self.gaps)
 
 
-Matcher = Callable[[Query, list[Candidate]], Iterable[Candidate]]
-"""Proposes passages. It is given those that earlier matchers have had accepted, and need not find them again."""
+Matcher = Callable[[Sequence[Query], Sequence[list[Candidate]]], list[list[Candidate]]]
+"""Proposes passages for each document. It is given those that were accepted before, and need not find them again."""
 
 
 def held(candidates: Iterable[Candidate], first: int, stop: int) -> NDArray[np.bool_]:

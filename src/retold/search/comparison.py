@@ -4,7 +4,8 @@ A shared word says little if English has it often, if the writer or the source u
 sources have it too. Sources that hold the same passage are not such rivals, so they are taken out of the counts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,18 @@ _IN_STEP = 6
 # Numbers that no stem hashes to. Two stand on each side of both texts, so that no run reaches past an end.
 _USED = np.uint64(1)
 _PAD = 2
-_PADS = np.arange(2, 2 + 3 * _PAD, dtype=np.uint64).reshape(3, _PAD)
+_BEFORE, _BETWEEN, _AFTER = np.arange(2, 2 + 3 * _PAD, dtype=np.uint64).reshape(3, _PAD)
+
+
+class Sides(NamedTuple):
+    """Words `first` to `stop` of a document, and the part of a source to compare them with."""
+
+    query: Query
+    first: int
+    stop: int
+    excerpt: Excerpt
+    used: Sequence[Span] = ()
+    """Characters of the source whose words match nothing."""
 
 
 class Comparison(NamedTuple):
@@ -50,65 +62,93 @@ class Comparison(NamedTuple):
     """About how many sources have this same passage."""
 
 
-def compare(query: Query, first: int, stop: int, excerpt: Excerpt, used: Iterable[Span] = ()) -> Comparison:
-    """Words of the source that lie in the `used` characters match nothing."""
-    size, span = stop - first, slice(first, stop)
-    ours, theirs = query.stems[span], excerpt.reading.words.stems[excerpt.first : excerpt.stop]
-    stems, split = np.concatenate((_PADS[0], ours, _PADS[1], theirs, _PADS[2])), size + 2 * _PAD
-    for start, end in used:
-        one, other = excerpt.reading.word_range(start - excerpt.offset, end - excerpt.offset)
-        stems[split:-_PAD][max(0, one - excerpt.first) : max(0, other - excerpt.first)] = _USED
-    places = occurrences(stems, split)
-    uses = places[_PAD : _PAD + size, 1].astype(np.float32)
-    own_rate = np.maximum(query.own_rates[span], (uses - 1) / (len(theirs) + PRIOR_WORDS))
+def compare(pairs: Sequence[Sides]) -> list[Comparison]:
+    """One for each of one or more pairs. Their words stand end to end, so a measure is one operation for all."""
+    sizes = [each.stop - each.first for each in pairs]
+    spans = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+    own_rate, general, phrases, word_counts, prose = np.concatenate(
+        [each.query.measures[:, each.first : each.stop] for each in pairs], axis=1
+    )
+    totals = [(each.excerpt.stop - each.excerpt.first, each.query.library.words) for each in pairs]
+    excerpt_words, library_words = np.array(totals, np.float32).T.repeat(sizes, axis=1)
 
+    matches = [_matches(each) for each in pairs]
+    uses = np.concatenate(
+        [places[_PAD : _PAD + size, 1] for (_, places), size in zip(matches, sizes, strict=True)],
+        dtype=np.float32,
+    )
+    own_rate = np.maximum(own_rate, (uses - 1) / (excerpt_words + PRIOR_WORDS))
     # By word: its support, its partner, the length of their run, and the support from before for each place.
-    paired = np.zeros((size, 3 + _MOST_PLACES), np.float32)
-    heat = np.zeros((2, len(theirs) // _CELL + 1 + 2 * _CELLS_BEHIND, 2), np.float32)
-    _pair_words(stems, places, rarity(own_rate), heat, paired)
-    support, partners, runs = paired[:, 0].copy(), paired[:, 1].astype(np.int64) - 1, paired[:, 2]
+    weights, paired = rarity(own_rate), np.zeros((len(uses), 3 + _MOST_PLACES), np.float32)
+    for (stems, places), span, (theirs, _) in zip(matches, spans, totals, strict=True):
+        heat = np.zeros((2, theirs // _CELL + 1 + 2 * _CELLS_BEHIND, 2), np.float32)
+        _pair_words(stems, places, weights[span], heat, paired[span])
+    support, partners, runs = paired[:, :3].T.copy()
+    partners = partners.astype(np.int64) - 1
 
-    general, phrases = query.rarities[span], query.phrase_counts[span]
     found, in_pair, in_phrase = np.minimum(uses, 1), runs > 1, runs >= _LONGEST_RUN
-    held = sorted(filter(None, phrases[in_phrase].tolist()))
-    holders = int(held[len(held) // 5]) if held else 1
-    rivals = np.maximum(query.word_counts[span] - holders * found, 0)
-    phrase_rivals = np.maximum(phrases - np.float32(holders) * in_phrase, 0)
-    rate = np.maximum(own_rate, rivals / (query.library.words + PRIOR_WORDS))
+    is_held = in_phrase & (phrases > 0)
+    holders = [_holders(phrases[span][is_held[span]].tolist()) for span in spans]
+    same = np.array(holders, np.float32).repeat(sizes)
+    rivals, phrase_rivals = (
+        np.maximum(word_counts - same * found, 0),
+        np.maximum(phrases - same * in_phrase, 0),
+    )
+    rate = np.maximum(own_rate, rivals / (library_words + PRIOR_WORDS))
     topical, near, found_general = rarity(rate), support / (support + 1), found * general
-    tracks = (
+    measures = (
         general,
         topical,
         found_general,
         found * topical,
-        bag_evidence(found, rate, len(theirs)),
+        bag_evidence(found, rate, excerpt_words),
         found_general / (1 + rivals),  # no other source has the word
         (uses > 2) * general,  # it is one of the excerpt's own subjects
         near,  # other matches surround it on both sides
         near * topical,
-        _in_step(partners, support) * general,
+        _in_step(partners, support, sizes) * general,
         in_pair,
         in_phrase,
         in_pair * topical / (1 + phrase_rivals),
         phrase_rivals / (phrase_rivals + 2),  # many sources have the phrase
-        query.prose[span],
+        prose,
     )
-    return Comparison(np.array(tracks, np.float32).T, partners, support, holders)
+    tracks = np.array(measures, np.float32).T
+    return [
+        Comparison(tracks[span], partners[span], support[span], count)
+        for span, count in zip(spans, holders, strict=True)
+    ]
 
 
-def bag_evidence(found: NDArray[np.bool_] | Matrix, rates: Matrix, size: int) -> Matrix:
+def _matches(sides: Sides) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """The stems of both sides, and their `occurrences` in the source's."""
+    query, first, stop, excerpt, used = sides
+    theirs, split = excerpt.reading.words.stems[excerpt.first : excerpt.stop], stop - first + 2 * _PAD
+    stems = np.concatenate((_BEFORE, query.stems[first:stop], _BETWEEN, theirs, _AFTER))
+    for start, end in used:
+        one, other = excerpt.reading.word_range(start - excerpt.offset, end - excerpt.offset)
+        stems[split:-_PAD][max(0, one - excerpt.first) : max(0, other - excerpt.first)] = _USED
+    return stems, occurrences(stems, split)
+
+
+def _holders(counts: list[float]) -> int:
+    """From how often the library has each phrase that the two sides share."""
+    return int(sorted(counts)[len(counts) // 5]) if counts else 1
+
+
+def bag_evidence(found: NDArray[np.bool_] | Matrix, rates: Matrix, size: int | Matrix) -> Matrix:
     """For each word, the log ratio of "taken from these `size` words" to "among them, or not, by chance"."""
-    chance = np.expm1(np.maximum(rates, 2e-5) * -max(1, size)) * (-1 / _KEPT)
+    chance = np.expm1(np.maximum(rates, 2e-5) * -np.maximum(size, 1, dtype=np.float32)) * (-1 / _KEPT)
     evidence: Matrix = np.minimum(np.log(1 - _KEPT + found / chance), _HIGHEST_EVIDENCE)
     return evidence
 
 
-def _in_step(partners: NDArray[np.int64], support: Matrix) -> NDArray[np.bool_]:
+def _in_step(partners: NDArray[np.int64], support: Matrix, sizes: list[int]) -> NDArray[np.bool_]:
     """Whether a word's partner follows that of the last well-supported word at about the same distance."""
     placed, result = (support > 0.5).nonzero()[0], np.zeros(len(partners), bool)
-    there = partners[placed]
+    there, pair = partners[placed], np.cumsum(sizes).searchsorted(placed, "right")
     along, across = placed[1:] - placed[:-1], there[1:] - there[:-1]
-    result[placed[1:]] = (abs(across - along) <= _IN_STEP) & (across > 0)
+    result[placed[1:]] = (abs(across - along) <= _IN_STEP) & (across > 0) & (pair[1:] == pair[:-1])
     return result
 
 

@@ -1,7 +1,7 @@
 """The matcher for copies: runs of words that a source has too, with a word changed here and there."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -35,7 +35,12 @@ _LEAST_RARITY = 3.3  # in all its words; a run with less is a stock phrase
 _LEAST_PROSE, _LEAST_MATCHED = 0.55, 0.6
 
 
-def find_copies(query: Query, _: list[Candidate]) -> Iterator[Candidate]:
+def find_copies(queries: Sequence[Query], _: Sequence[list[Candidate]] = ()) -> list[list[Candidate]]:
+    """A `Matcher`."""
+    return [list(_copies(query)) for query in queries]
+
+
+def _copies(query: Query) -> Iterator[Candidate]:
     """Follows every strong lead, and as many of the best weak ones as the document's length pays for."""
     hits, found = query.hits, query.reading.words
     weights = _BASES[hits.kind] + _SHARES[hits.kind] * hits.rarity

@@ -1,5 +1,6 @@
 """A candidate described for the judge, whichever matcher proposed it."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from retold.alignment.reading import EDGE, STOP
 from retold.kernel_cache import KERNEL
 from retold.learning.network import Matrix
 from retold.search.candidates import Candidate
-from retold.search.comparison import TOPICAL, TRACKS, compare
+from retold.search.comparison import TOPICAL, TRACKS, Comparison, Sides, compare
 from retold.search.leads import rival_weight
+from retold.search.library import Excerpt
 from retold.search.query import Query
 
 FEATURES = 2 * TRACKS + 22
@@ -19,6 +21,7 @@ FEATURES = 2 * TRACKS + 22
 _LONGEST, _LONG = 1500, 300  # words that are compared, and past which more length says nothing new
 _AROUND = 300
 _MOVED = 350  # characters
+_AT_ONCE = 64
 _RARE = 2e-4
 _LONGEST_STEP, _DRIFT_COST = 50, 0.04
 
@@ -30,7 +33,16 @@ class Evidence(NamedTuple):
     """About how many sources have the phrases that the two sides share."""
 
 
-def describe(query: Query, candidate: Candidate) -> Evidence:
+def describe(candidates: Sequence[tuple[Query, Candidate]]) -> Iterator[Evidence]:
+    """For each candidate, which comes with its document."""
+    for first in range(0, len(candidates), _AT_ONCE):
+        placed = [_placed(*each) for each in candidates[first : first + _AT_ONCE]]
+        for each, comparison in zip(placed, compare([sides for _, sides, _ in placed]), strict=True):
+            yield _evidence(*each, comparison)
+
+
+def _placed(query: Query, candidate: Candidate) -> tuple[Candidate, Sides, Excerpt]:
+    """The candidate as it is compared, its sides, and the source around it."""
     if candidate.beside:  # its counterpart may have been moved past a neighbour
         candidate = candidate._replace(
             source_start=candidate.source_start - _MOVED, source_end=candidate.source_end + _MOVED
@@ -40,9 +52,16 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
     end = candidate.source_start + min(length, 8 * _LONGEST)
     wider = query.library.excerpt(candidate.source, candidate.source_start - 6 * _AROUND, end + 6 * _AROUND)
     start, end = wider.reading.word_range(candidate.source_start - wider.offset, end - wider.offset)
-    tracks, partners, support, holders = compare(
-        query, first, stop, wider._replace(first=start, stop=end), candidate.beside
+    return (
+        candidate,
+        Sides(query, first, stop, wider._replace(first=start, stop=end), candidate.beside),
+        wider,
     )
+
+
+def _evidence(candidate: Candidate, sides: Sides, wider: Excerpt, comparison: Comparison) -> Evidence:
+    query, first, stop, (*_, start, end), _ = sides
+    tracks, partners, support, holders = comparison
     sums, size = tracks.sum(axis=0), min(stop - first, _LONG)
     means = sums / len(tracks)
 
@@ -60,7 +79,7 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
         max(0, min(last, candidate.source_end) - max(begin, candidate.source_start))
         for begin, last in candidate.beside
     )
-    breaks = wider.reading.cues[[start, end]] & (STOP | EDGE) > 0
+    breaks = [wider.reading.cues.item(place) & (STOP | EDGE) > 0 for place in (start, end)]
     rivals = rival_weight(query.regions.rivals(candidate.source, first, stop), holders - 1)
     amounts = np.log1p([size, len(shared) * size / (stop - first), rivals, query.library.words])
     row = np.array(
@@ -85,7 +104,7 @@ def describe(query: Query, candidate: Candidate) -> Evidence:
             in_order / (sums[TOPICAL] + 1),
             in_order / (topical[partners >= 0].sum() + 1),
             min(2, len(candidate.beside)),
-            min(1, used / length),
+            min(1, used / (candidate.source_end - candidate.source_start)),
         ],
         np.float32,
     )

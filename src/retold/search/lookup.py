@@ -31,26 +31,18 @@ class Sought(NamedTuple):
 
 def look_up(
     documents: Iterable[Sought], library: Library, lexicon: Lexicon, min_words: int
-) -> Iterator[Query]:
-    """One for each document, in order."""
+) -> Iterator[list[Query]]:
+    """One for each document, in order, and in groups of a size that is best worked on together."""
     for group in _groups(documents):
         every = [Fingerprints(each.reading.words) for each in group]
         prints = [(each.phrases(), each.broken_phrases(), each.content_words()) for each in every]
         ranges = library.index.ranges(np.concatenate([kind.keys for kinds in prints for kind in kinds]))
-        stop = 0
+        queries, stop = [], 0
         for document, kinds in zip(group, prints, strict=True):
             first, stop = stop, stop + sum(len(kind.keys) for kind in kinds)
-            hits, phrase_counts, word_counts = _hits(document, kinds, ranges[..., first:stop], library)
-            yield Query(
-                library,
-                lexicon,
-                document.reading,
-                document.left_out,
-                hits,
-                phrase_counts,
-                word_counts,
-                min_words,
-            )
+            found = _hits(document, kinds, ranges[..., first:stop], library)
+            queries.append(Query(library, lexicon, document.reading, document.left_out, *found, min_words))
+        yield queries
 
 
 def _groups(documents: Iterable[Sought]) -> Iterator[list[Sought]]:

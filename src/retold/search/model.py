@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from retold.alignment.lexicon import Lexicon
 from retold.learning.network import Network, network_arrays, read_networks
 from retold.learning.weights import read_weights, resolve_model, write_weights
-from retold.search import evidence, rewording
+from retold.search import evidence, windows
 
 KIND, FORMAT = "search", 1
 SHIPPED = Path(__file__).with_name("model.npz")
@@ -34,7 +34,7 @@ ModelOrFile: TypeAlias = Model | str | PathLike[str] | None
 
 def load_model(path: Path) -> Model:
     with read_weights(path, KIND, FORMAT) as (header, arrays):
-        tagger, judge = read_networks(arrays, (rewording.FEATURES, evidence.FEATURES))
+        tagger, judge = read_networks(arrays, (windows.FEATURES, evidence.FEATURES))
         return Model(Lexicon.from_arrays(arrays), tagger, judge, header["provenance"])
 
 

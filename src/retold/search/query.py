@@ -62,13 +62,17 @@ class Query:
         return rarity(self.general_rates)
 
     @cached_property
+    def measures(self) -> NDArray[np.float32]:
+        """As rows: each word's rate in its own chapter, `rarities`, `phrase_counts`, `word_counts` and `prose`."""
+        own_rates = local_rates(self.reading.words.stems, self.general_rates)
+        return np.array(
+            (own_rates, self.rarities, self.phrase_counts, self.word_counts, self.prose), np.float32
+        )
+
+    @cached_property
     def general_rates(self) -> NDArray[np.float32]:
         """How likely each word is in any text."""
         return self.lexicon.expected_rates(self.reading.words)
-
-    @cached_property
-    def own_rates(self) -> NDArray[np.float32]:
-        return local_rates(self.reading.words.stems, self.general_rates)
 
     @cached_property
     def familiar(self) -> float:
@@ -113,8 +117,7 @@ class Query:
 def local_rates(stems: NDArray[np.uint64], general: NDArray[np.float32]) -> NDArray[np.float32]:
     """How likely each word is, given its `general` rate and the rest of its own chapter."""
     chapters = 1 + len(stems) // _CHAPTER_WORDS
-    chapter = (np.arange(len(stems)) * chapters // max(1, len(stems))).astype(np.uint64)
-    keys = stems + chapter
+    keys = stems + np.arange(len(stems), dtype=np.uint64) * chapters // max(1, len(stems))
     uses = occurrences(np.concatenate((keys, keys)), len(keys))[: len(keys), 1].astype(np.float32)
     rates: NDArray[np.float32] = (uses - 1 + PRIOR_WORDS * general) / (len(stems) / chapters + PRIOR_WORDS)
     return rates

@@ -1,10 +1,8 @@
 """From a document to the passages that it shares with indexed sources: propose, judge, join."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from retold.alignment.aligner import Passage
 from retold.search.candidates import Candidate, Matcher, remainders
@@ -46,50 +44,67 @@ def search(
     documents: Iterable[Sought], library: Library, model: Model, min_words: int = MIN_WORDS
 ) -> list[list[Found]]:
     """Each document's passages, in order. One source's passages do not overlap."""
-    return [_passages(query, model) for query in look_up(documents, library, model.lexicon, min_words)]
+    passages = []
+    for queries in look_up(documents, library, model.lexicon, min_words):
+        accepted: list[list[Candidate]] = [[] for _ in queries]
+        for matcher in matchers(model):
+            for kept, believed in zip(
+                accepted, judged(queries, proposals(matcher, queries, accepted), model), strict=True
+            ):
+                kept += believed
+        passages += map(_passages, queries, accepted)
+    return passages
 
 
-def _passages(query: Query, model: Model) -> list[Found]:
-    accepted: list[Candidate] = []
-    starts = query.reading.words.starts
-    for matcher in matchers(model):
-        accepted += judged(query, proposals(matcher, query, accepted), model)
-    passages = [
-        _found(query, each)
-        for each in in_blocks(joined(accepted, starts), starts)
-        if each.words >= query.min_words
-    ]
-    return sorted(passages, key=lambda each: (each.passage.start, each.source))
+def proposals(
+    matcher: Matcher, queries: Sequence[Query], accepted: Sequence[list[Candidate]]
+) -> list[list[Candidate]]:
+    """A matcher's proposals for each document, without what is already accepted from their source."""
+    return list(map(_new_parts, matcher(queries, accepted), accepted))
 
 
-def proposals(matcher: Matcher, query: Query, accepted: list[Candidate]) -> list[Candidate]:
-    """A matcher's proposals, without what is already accepted from their source."""
+def _new_parts(proposed: list[Candidate], accepted: list[Candidate]) -> list[Candidate]:
     by_source = defaultdict(list)
     for each in accepted:
         by_source[each.source].append(each)
+    return [part for each in proposed for part in remainders(each, by_source[each.source])]
 
-    return [part for each in matcher(query, accepted) for part in remainders(each, by_source[each.source])]
 
-
-def judged(query: Query, candidates: list[Candidate], model: Model) -> list[Candidate]:
-    """Those that the judge believes, with its confidence."""
-    doubtful = [describe(query, each) for each in candidates if not each.is_certain]
-    scores = model.judge.probabilities(np.array([each.row for each in doubtful])).tolist() if doubtful else []
-    believed, verdicts = [], zip(scores, doubtful, strict=True)
-    for each in candidates:
-        if each.is_certain:
-            believed.append(each._replace(confidence=1.0))
-            continue
-        score, evidence = next(verdicts)
-        if score >= _needed(each, evidence.holders):
-            believed.append(each._replace(confidence=score))
-    return believed
+def judged(
+    queries: Sequence[Query], proposed: Sequence[list[Candidate]], model: Model
+) -> Iterator[list[Candidate]]:
+    """For each document, the candidates that the judge believes, with its confidence."""
+    evidence = describe(
+        [
+            (query, each)
+            for query, own in zip(queries, proposed, strict=True)
+            for each in own
+            if not each.is_certain
+        ]
+    )
+    for candidates in proposed:
+        believed = []
+        for each in candidates:
+            if each.is_certain:
+                believed.append(each._replace(confidence=1.0))
+                continue
+            # One at a time, or the last digits would depend on what else is in the batch.
+            row, holders = next(evidence)
+            if (score := float(model.judge.probabilities(row[None])[0])) >= _needed(each, holders):
+                believed.append(each._replace(confidence=score))
+        yield believed
 
 
 def _needed(each: Candidate, holders: int) -> float:
     if each.is_copy or (len(each.beside) > 1 and each.words <= _CLAUSE_WORDS):
         return _THRESHOLD
     return _REWORDING_THRESHOLD if holders < _SEVERAL else _SEVERAL_THRESHOLD
+
+
+def _passages(query: Query, accepted: list[Candidate]) -> list[Found]:
+    starts = query.reading.words.starts
+    whole = (each for each in in_blocks(joined(accepted, starts), starts) if each.words >= query.min_words)
+    return sorted((_found(query, each) for each in whole), key=lambda each: (each.passage.start, each.source))
 
 
 def _found(query: Query, each: Candidate) -> Found:

@@ -1,6 +1,7 @@
 """Training the search on what it retrieves in labelled batches: first the tagger, then the judge of its proposals."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +13,17 @@ from retold.errors import RetoldError
 from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge
 from retold.search.candidates import Candidate, held
 from retold.search.common import find_common
+from retold.search.comparison import compare
 from retold.search.copies import find_copies
 from retold.search.evidence import describe
 from retold.search.library import Library
 from retold.search.lookup import Sought, look_up
 from retold.search.model import Model
 from retold.search.query import Query
-from retold.search.rewording import Rewordings, windows
+from retold.search.rewording import Rewordings
 from retold.search.search import MIN_WORDS, proposals
 from retold.search.store import index_readings
+from retold.search.windows import tagger_rows, windows
 from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled
 
 _TAGGER, _JUDGE = Schedule(units=32, epochs=12, decay=0.05), Schedule(units=48, epochs=150, decay=0.05)
@@ -76,37 +79,36 @@ def _cases(batches: Sequence[Batch], lexicon: Lexicon) -> Iterator[_Case]:
             Sought(each, [] if batch.sources else [place], left_out[place])
             for place, each in enumerate(readings)
         )
-        for document, query in zip(
-            batch.documents, look_up(sought, library, lexicon, MIN_WORDS), strict=True
-        ):
+        queries = chain.from_iterable(look_up(sought, library, lexicon, MIN_WORDS))
+        for document, query in zip(batch.documents, queries, strict=True):
             if len(query.reading.words):
                 yield _Case(query, document, sources)
 
 
 def _tagger_examples(case: _Case, random: np.random.Generator) -> Iterator[tuple[Matrix, Matrix]]:
     """A sample of each window's words. Windows that copies account for are wanted too, for their edges."""
-    copies = [each for each in find_copies(case.query, []) if each.words >= _SENTENCE_WORDS]
+    copies = [each for each in find_copies([case.query])[0] if each.words >= _SENTENCE_WORDS]
     for number, window in enumerate(windows(case.query, [])):
-        lead, excerpt = window.lead, window.excerpt
+        lead, (_, first, stop, excerpt, _) = window.lead, window.sides
         labels = case.labels(lead.source, *excerpt.characters(excerpt.first, excerpt.stop))
         copied = held((each for each in copies if each.source == lead.source), 0, len(labels))
         labels[copied & (labels == 0)] = np.nan
-        labels = labels[window.first : window.stop]
+        labels = labels[first:stop]
         known = np.flatnonzero(~np.isnan(labels))
         if len(known) and (number < 3 or len(case.document.text) > 20_000 or random.random() < 0.3):
             chosen = random.choice(known, _WORDS_PER_WINDOW[bool(labels[known].any())])
-            yield window.rows(case.query, chosen), labels[chosen]
+            yield tagger_rows([window], compare([window.sides]))[0][chosen], labels[chosen]
 
 
 def _judge_examples(case: _Case, tagger: Network) -> Iterator[tuple[Matrix, Matrix]]:
-    copies = list(find_copies(case.query, []))
+    copies = find_copies([case.query])[0]
     accepted = [each for each in copies if each.words >= _SENTENCE_WORDS or _label(case, each)]
-    proposed = copies + proposals(Rewordings(tagger), case.query, accepted)
+    proposed = copies + proposals(Rewordings(tagger), [case.query], [accepted])[0]
     for each in {
         (each.first, each.stop): each for each in proposed
     }.values():  # duplicates teach nothing more
         if not each.is_certain and (label := _label(case, each)) is not None:
-            yield describe(case.query, each).row[None], np.array([label], np.float32)
+            yield next(describe([(case.query, each)])).row[None], np.array([label], np.float32)
 
 
 def _label(case: _Case, candidate: Candidate) -> float | None:
