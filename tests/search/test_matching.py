@@ -11,7 +11,7 @@ from prose import prose, write
 
 import retold
 from retold.checking.sides import matched_text
-from retold.search.figures import is_data
+from retold.text.figures import is_data
 
 CASES = Path(__file__).parents[1] / "cases"
 HEAT = (CASES / "own-words-between" / "source.txt").read_text("utf-8")

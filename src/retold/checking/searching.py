@@ -190,7 +190,7 @@ def changed_sources(
     indexes: Sequence[Searched], matched: Collection[str], batch: Sequence[Prepared]
 ) -> dict[str, str]:
     """By path, how the stored indexes differ from their files. The batch's documents do not count as new."""
-    found = {}
+    found: dict[str, str] = {}
     for searched in indexes:
         if searched.folder:
             found |= quick_differences(searched.index, _numbers(searched, matched))

@@ -16,8 +16,8 @@ from retold.alignment.lexicon import PRIOR_WORDS, rarity
 from retold.kernel_cache import KERNEL
 from retold.learning.network import Matrix
 from retold.search.library import Excerpt
-from retold.search.occurrences import occurrences
 from retold.search.query import Query
+from retold.text.occurrences import occurrences
 from retold.text.spans import Span
 
 TRACKS = 15

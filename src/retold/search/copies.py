@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from retold.alignment.reading import EDGE, STOP
 from retold.kernel_cache import KERNEL
 from retold.search.candidates import MOST_SOURCES, Candidate
-from retold.search.figures import is_data
 from retold.search.leads import Lead, Rule, find_leads
-from retold.search.occurrences import occurrences
 from retold.search.query import Query
+from retold.text.figures import is_data
+from retold.text.occurrences import occurrences
 from retold.text.words import shingles
 
 _DIAGONALS = Rule(cell=64, toll=0.12, most_credit=3.0, longest=1 << 30, least=0.95)

@@ -11,8 +11,8 @@ from retold.alignment.lexicon import FAMILIAR_RATE, PRIOR_WORDS, Lexicon, rarity
 from retold.alignment.reading import DIGIT, EDGE, STOP, Reading
 from retold.search.leads import Leads, Rule, find_leads
 from retold.search.library import Library
-from retold.search.occurrences import occurrences
 from retold.text.normalise import code_points
+from retold.text.occurrences import occurrences
 from retold.text.unspaced import is_unspaced
 
 PHRASE, BROKEN_PHRASE, WORD = range(3)

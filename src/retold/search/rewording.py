@@ -12,9 +12,9 @@ from retold.learning.network import Network
 from retold.search.candidates import Candidate
 from retold.search.comparison import Comparison, Sides, bag_evidence, compare
 from retold.search.joining import joined
-from retold.search.occurrences import occurrences
 from retold.search.query import Query, local_rates
 from retold.search.windows import Window, tagger_rows, windows
+from retold.text.occurrences import occurrences
 from retold.text.spans import Span
 
 # Most windows hold nothing. One word in so many is tagged first, and the rest only if one of those is this likely.

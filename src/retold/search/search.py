@@ -44,7 +44,7 @@ def search(
     documents: Iterable[Sought], library: Library, model: Model, min_words: int = MIN_WORDS
 ) -> list[list[Found]]:
     """Each document's passages, in order. One source's passages do not overlap."""
-    passages = []
+    passages: list[list[Found]] = []
     for queries in look_up(documents, library, model.lexicon, min_words):
         accepted: list[list[Candidate]] = [[] for _ in queries]
         for matcher in matchers(model):
