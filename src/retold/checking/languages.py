@@ -7,9 +7,7 @@ from dataclasses import replace
 from retold.checking.findings import Checked, Match, NotCompared
 from retold.files.documents import Document
 from retold.text.disguise import undisguise
-from retold.text.language import language_of
-
-_ENOUGH_BYTES = 250  # a shorter side of a passage is too often taken for a kindred language
+from retold.text.language import language_of, language_of_part
 
 
 def with_languages(document: Checked, plain: str, files: Mapping[str, Document]) -> Checked:
@@ -22,8 +20,8 @@ def with_languages(document: Checked, plain: str, files: Mapping[str, Document])
         if not match.sentences:
             return match
         source = files[match.source].text
-        ours = _language(" ".join(plain[start:end] for start, end, _, _ in match.sentences), plain)
-        theirs = _language(
+        ours = language_of_part(" ".join(plain[start:end] for start, end, _, _ in match.sentences), plain)
+        theirs = language_of_part(
             undisguise(" ".join(source[start:end] for *_, start, end in match.sentences)), source
         )
         differ = ours and theirs and ours != theirs
@@ -37,13 +35,6 @@ def with_languages(document: Checked, plain: str, files: Mapping[str, Document])
         passages=tuple(map(labelled, document.passages)),
         alternatives=tuple(map(labelled, document.alternatives)),
     )
-
-
-def _language(side: str, whole: str) -> str | None:
-    """Of one side of a passage. It need not be that of the whole text, which decides only if the side cannot."""
-    own = language_of(side)
-    is_long = len(side.encode("utf-8", "ignore")) >= _ENOUGH_BYTES
-    return own if own and is_long else language_of(whole) or own
 
 
 def not_compared(

@@ -24,6 +24,7 @@ _CODES = {"iw": "he", "fil": "tl", "ms": "id", "bs": "hr"}
 _TWINS = ("id", "hr")
 
 _FEWEST_BYTES = 120  # of UTF-8, in which a Chinese character, which says more than a letter, takes three
+_ENOUGH_BYTES = 250  # a shorter side of a passage is too often taken for a kindred language
 _GLANCE, _LOOK = (3, 50), (6, 150)  # how many pieces a sample has, and how many characters each
 _SURE, _PLAINLY = 0.9, 0.999
 
@@ -40,6 +41,13 @@ def language_of(text: str) -> str | None:
     ):  # for most texts the small sample is enough, at a third of the cost
         code, probability = _detected(_sample(text, *_LOOK))
     return code if code in _NAMES and probability >= _SURE / (2 if code in _TWINS else 1) else None
+
+
+def language_of_part(side: str, whole: str) -> str | None:
+    """Of one side of a passage. It need not be that of the whole text, which decides only if the side cannot."""
+    own = language_of(side)
+    is_long = len(side.encode("utf-8", "ignore")) >= _ENOUGH_BYTES
+    return own if own and is_long else language_of(whole) or own
 
 
 def language_name(code: str) -> str:
