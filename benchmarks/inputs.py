@@ -1,4 +1,4 @@
-"""Inputs of any size for `everything.py`, cut from a library of texts."""
+"""Inputs of any size for the benchmarks, cut from a library of texts."""
 
 import csv
 import random
@@ -54,15 +54,6 @@ class Inputs:
         for start in range(0, size, 1000):
             words[start : start + 200] = self.edited(self._random.choice(self.library).split()[300:500])
         return self.write(f"document{size}.txt", words)
-
-    def essays(self, files: int) -> Path:
-        """Of 2,000 words each. One in three takes a passage from the next."""
-        essays = list(islice(self.runs(2000), files + 1))
-        for number, words in enumerate(essays[:-1]):
-            if number % 3 == 0:
-                words[500:800] = self.edited(essays[number + 1][900:1200])
-            self.write(f"essays{files}/{number}.txt", words)
-        return self.folder / f"essays{files}"
 
     def books(self, size: int) -> list[Path]:
         """A text and a source, which share a passage in each 10,000 words."""
