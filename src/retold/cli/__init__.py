@@ -1,6 +1,7 @@
 """The `retold` command."""
 
 import argparse
+import atexit
 import gc
 import glob
 import os
@@ -27,7 +28,7 @@ from retold.errors import RetoldError
 
 _INTERRUPTED = 130
 # Numba makes millions as it loads and compiles. At Python's default, collecting takes a tenth of a short run.
-_OBJECTS_PER_COLLECTION = 200_000
+_OBJECTS_PER_COLLECTION = 1_000_000
 # The matrices are small, and idle threads spin.
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -75,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(options: argparse.Namespace) -> int:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(
+        gc.freeze
+    )  # or Python would search them all for garbage as it exits, for a quarter of a second
     is_study = options.run is reproduce.run  # Snakemake sets the threads of its jobs, and stops them itself
     for variable in () if is_study else _BLAS_THREADS:
         os.environ.setdefault(variable, "1")
