@@ -1,21 +1,60 @@
 import os
+import sys
 import tarfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
-from project import Project
-from support import conllu
-
-from retold.studies import tools
-from retold.studies.annotation.annotators import load_annotator
 
 # One thread, as boosting on a few rows only loses by more.
 os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", OMP_NUM_THREADS="1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+# With the core install, as on Windows and macOS, the tests that need an extra skip. With all extras, none can.
+_OF_EXTRAS = set(
+    "ctranslate2 dvc huggingface_hub jinja2 joblib jsonschema kenlm matplotlib mlflow onnxruntime pyarrow pydantic "  # noqa: SIM905
+    "rapidocr rattler requests safetensors scipy sklearn snakemake spacy stanza tenacity tokenizers yaml".split()
+)
+_IS_CORE = find_spec("snakemake") is None
+collect_ignore = ["studies", "ci"] * _IS_CORE
+
+
+def _skip_for_an_extra(error):
+    if _IS_CORE and isinstance(error, ModuleNotFoundError) and error.name.partition(".")[0] in _OF_EXTRAS:
+        pytest.skip(f"the core install has no {error.name}", allow_module_level=True)
+
+
+class _Module(pytest.Module):
+    def collect(self):
+        try:
+            return super().collect()
+        except self.CollectError as error:
+            _skip_for_an_extra(error.__cause__)
+            raise
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return _Module.from_parent(parent, path=module_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except ModuleNotFoundError as error:
+        _skip_for_an_extra(error)
+        raise
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and sys.platform == "win32":
+        pytest.skip("not for Windows")
+    return (yield from pytest_runtest_call(item))
 
 
 def _folder(variable, holds):
@@ -36,29 +75,40 @@ def samples():
 
 @pytest.fixture(scope="session")
 def kenlm_programs():
+    from retold.studies import tools
+
     return tools.provide(tools.KENLM)
 
 
 @pytest.fixture(scope="session")
 def spacy_annotator():
+    from retold.studies import tools
+    from retold.studies.annotation.annotators import load_annotator
+
     return load_annotator("spacy", tools.provide(tools.SPACY_MODEL), entities=True)
 
 
 @pytest.fixture(scope="session")
 def treebank(samples):
     """The gold sentences of the English Web Treebank's development set."""
+    from support import conllu
+
     with tarfile.open(samples / "ud-english-ewt.tar.xz") as archive:
         return conllu(archive.extractfile("ud-english-ewt/en_ewt-ud-dev.conllu").read().decode())
 
 
 @pytest.fixture
 def project(tmp_path):
+    from project import Project
+
     return Project.create(tmp_path / "my project")
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, worker_id):
     """A project that has run its tiny study, once for all workers. Tests that change it take `rerun`."""
+    from project import Project
+
     base = tmp_path_factory.getbasetemp()
     folder = (base if worker_id == "master" else base.parent) / "finished"
     project = Project(folder / "my project")

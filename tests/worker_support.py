@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import psutil
 
+from retold.files.documents import _parse
+
 
 class Job(NamedTuple):
     path: str
@@ -54,6 +56,11 @@ def hoard(*_):
 
 def crash(*_):
     psutil.Process().kill()
+
+
+def crash_on(bad, name, ocr, path):
+    """As Retold parses a file, but for one of this name."""
+    return crash() if path.name == bad else _parse(name, ocr, path)
 
 
 def python(program, *arguments, **options):

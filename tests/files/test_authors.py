@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from retold.files.archives import File
-from retold.files.authors import authors_by_folder, authors_in_downloads, without_receipts
+from retold.files.authors import authors_by_folder, authors_in_downloads, moodle_groups, without_receipts
 
 WHEN = "2026-03-01-09-15-00"
 
@@ -74,3 +74,21 @@ def test_blackboards_form_is_a_document_only_if_the_answer_was_typed_into_it(tmp
     for path, text in zip(paths, forms.values(), strict=True):
         path.write_text(f"Name: Someone\nAssignment: Essay\n\nSubmission Field:\n{text}\n")
     assert [file.place for file in without_receipts([File(str(path), path) for path in paths])] == paths[1:]
+
+
+@pytest.mark.parametrize(
+    ("texts", "groups"),
+    [
+        ({"A-Ann": "a", "A-Bo-Li": "a", "B-Cy": "a", "B-Di": "a"}, ["A", "A", "B", "B"]),
+        ({"G-1-Ann": "a", "G-1-Bo": "a", "G-2-Cy": "b", "G-2-Di": "b"}, ["G-1", "G-1", "G-2", "G-2"]),
+        ({"G-1-Ann": "a", "G-2-Bo": "a", "G-3-Cy": "b"}, [None] * 3),  # one group copied another
+        ({"Anne-Marie Li": "a", "Anne-Sophie Ek": "a", "Bo": "b"}, [None] * 3),
+        ({"A-Ann": "a", "A-Bo": "b"}, [None] * 2),
+    ],
+)
+def test_the_members_under_whom_moodle_repeats_a_groups_file_are_one_author(texts, groups, tmp_path):
+    files = []
+    for number, (name, text) in enumerate(texts.items()):
+        (tmp_path / name).write_text(text)
+        files.append(File(f"d.zip/{name}_{number}_assignsubmission_file/essay.txt", tmp_path / name))
+    assert [moodle_groups(files).get(file.path) for file in files] == groups

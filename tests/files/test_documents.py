@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import docx
 import pytest
@@ -20,7 +21,7 @@ from retold.files import limits
 from retold.files.documents import Document, read_document
 from retold.files.extraction.hyphens import rejoin
 from retold.files.extraction.legibility import is_garbage
-from retold.files.folders import find_files
+from retold.files.folders import as_stored, find_files
 from retold.text.quotations import quotations
 from retold.text.references import reference_list
 
@@ -290,6 +291,8 @@ def test_limits(tmp_path, monkeypatch):
     assert "unpacked" in cause(zipped(tmp_path / "a.odt", {"content.xml": bytes(limits.MAX_XML_BYTES + 1)}))
     assert "tags" in cause(word_file(tmp_path / "a.docx", "<p/>" * limits.MAX_TAGS))
     assert "nested" in cause(saved(tmp_path / "a.html", "<div>" * limits.MAX_DEPTH + "a"))
+    assert "200,000 paragraphs, list items" in cause(saved(tmp_path / "a.md", "- a\n" * 1_500_000))
+    assert "nested lists" in cause(saved(tmp_path / "a.md", "Seen.\n\n" + ">" * 200 + " Once dropped."))
     monkeypatch.setattr(limits, "MAX_CHARACTERS", 10)
     assert "10 characters" in cause(saved(tmp_path / "a.txt", PARAGRAPH))
 
@@ -330,3 +333,10 @@ def test_what_cannot_be_reached_is_reported(tmp_path, monkeypatch):
         "locked": "Permission denied",
         "self.txt": "Too many levels of symbolic links",
     }
+
+
+def test_names_are_spelt_as_on_a_disk_that_ignores_case(tmp_path, monkeypatch):
+    stored, typed = saved(tmp_path / "essays/Zoe\u0308.txt", "Mud"), tmp_path / "ESSAYS/zoë.txt"
+    assert as_stored([stored, tmp_path / "missing", Path("..")]) == [stored, tmp_path / "missing", Path("..")]
+    monkeypatch.setattr(os.path, "exists", lambda _: True)
+    assert as_stored([typed]) == [stored]

@@ -104,6 +104,23 @@ def test_watermarks_and_stamps(canvas, read, angle, size):
     assert_clean(read())
 
 
+@pytest.mark.parametrize(("angle", "size"), [(30, 9), (90, 9), (180, 9), (0, 25)])
+def test_a_sentence_that_is_taken_for_a_stamp_is_pointed_out_once(canvas, read, angle, size):
+    for lines in LINES[:6], LINES[6:]:
+        draw(canvas, lines)
+        canvas.translate(200, 300)
+        canvas.rotate(angle)
+        canvas.setFont("Helvetica", size)
+        canvas.setFillGray(0.7)
+        canvas.drawString(0, 0, "Salt was boiled from the mud")
+        canvas.showPage()
+    document = read()
+    assert " ".join(document.text.split()) == PROSE
+    [warning] = document.warnings
+    assert warning.startswith("Turned or pale text")
+    assert warning.endswith("was left out (pages 1–2): 6 words, “Salt was boiled from the mud”.")
+
+
 @pytest.mark.parametrize(
     ("how", "warning"),
     [

@@ -128,6 +128,8 @@ def test_the_command_scores_with_or_without_sources(folders, capsys, options, pl
     ("content", "message"),
     [
         ("<document", "susp-src.xml: broken XML"),
+        ('<?xml version="1.0" encoding="nonsense"?><document/>', "susp-src.xml: declares an encoding that"),
+        ('<?xml version="1.0" encoding="Shift_JIS"?><document/>', "susp-src.xml: declares an encoding that"),
         (
             '<document reference="a"><feature name="detected-plagiarism"/></document>',
             "'this_offset' is missing",

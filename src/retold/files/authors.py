@@ -3,6 +3,8 @@
 An author's own files never match each other, so in doubt a file gets no author.
 """
 
+import hashlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -55,6 +57,41 @@ def authors_in_downloads(paths: Sequence[str]) -> dict[str, str]:
         path: f"{each.name} ({each.id})" if each.name in shared else each.name
         for path, each in people.items()
     }
+
+
+def moodle_groups(files: Sequence[File]) -> dict[str, str]:
+    """By path, the group's name for the files of a group assignment, which Moodle repeats under each member.
+
+    It names them `Group-Member`, and either part may have hyphens of its own. So a group is known by the same files
+    under names that begin as no other name does.
+    """
+    downloads = defaultdict[tuple[str, ...], dict[tuple[str, str], list[File]]](dict)
+    for file in files:
+        parts = PurePath(file.path).parts if "_assignsubmission_" in file.path else ()
+        for depth, part in enumerate(parts):
+            if found := _MOODLE.match(part):
+                downloads[parts[:depth]].setdefault((found["name"], found["id"]), []).append(file)
+                break
+    groups = {}
+    for people in downloads.values():
+        if not all("-" in name for name, _ in people):
+            continue
+        alike = defaultdict(list)
+        for person, own in people.items():
+            alike[person[0].partition("-")[0], tuple(sorted(map(_digest, own)))].append(person)
+        for members in alike.values():
+            group = os.path.commonprefix([name for name, _ in members]).rpartition("-")[0]  # noqa: RUF071 (no paths)
+            if 1 < len(members) == sum(name.startswith(f"{group}-") for name, _ in people):
+                groups |= {file.path: group for person in members for file in people[person]}
+    return groups
+
+
+def _digest(file: File) -> bytes:
+    try:
+        with file.place.open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").digest()
+    except OSError:
+        return b""  # reading it will say why
 
 
 def authors_by_folder(paths: Sequence[str], given: Sequence[Path]) -> dict[str, str]:

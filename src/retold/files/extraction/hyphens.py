@@ -19,7 +19,7 @@ def rejoin(text: str) -> str:
     compounds = {compound.replace("‐", "-") for compound in _COMPOUND.findall(lower)}
     words = _WORD.findall(re.sub(_BROKEN.pattern + r"\2", " ", lower))
     known = set(words)
-    is_english = 2 * sum(word in english() for word in words) >= len(words)
+    is_english = 2 * sum(map(english().__contains__, words)) >= len(words)
     listed = english() if is_english else frozenset()
 
     def is_compound(left: str, right: str) -> bool:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from itertools import pairwise
+from math import inf
 from statistics import median, median_high
 from typing import NamedTuple
 
@@ -118,23 +119,27 @@ def _is_initial(letter: Word, rest: Word) -> bool:
 
 
 def _by_column(rows: list[Row]) -> list[Row]:
+    gaps = _gaps(rows)
     starts = Counter(
         round(word.left / word.size) * word.size
-        for row in rows
-        for before, word in zip([None, *row], row, strict=False)
-        if word.size and (before is None or word.left - before.right > _GUTTER * word.size)
+        for word, gap in gaps
+        if word.size and gap > _GUTTER * word.size
     )
     for start in sorted(start for start, count in starts.most_common(_MOST_GUTTERS) if count >= 2):
-        near = [
-            word.left
-            for row in rows
-            for before, word in zip([None, *row], row, strict=False)
-            if abs(word.left - start) <= word.size / 2
-            and (before is None or before.right < word.left - word.size / 2)
-        ]
-        if len(near) >= 2:
-            rows = _parted_at(min(near), rows)
+        near = [word.left for word, _ in gaps if abs(word.left - start) <= word.size / 2]
+        if len(near) >= 2 and (parted := _parted_at(min(near), rows)) != rows:
+            rows, gaps = parted, _gaps(parted)
     return rows
+
+
+def _gaps(rows: list[Row]) -> list[tuple[Word, float]]:
+    """The words that begin a row or follow more than a space, each with the distance before it."""
+    return [
+        (word, gap)
+        for row in rows
+        for before, word in zip([None, *row], row, strict=False)
+        if (gap := inf if before is None else word.left - before.right) > word.size / 2
+    ]
 
 
 def _parted_at(start: float, rows: list[Row]) -> list[Row]:
@@ -151,6 +156,8 @@ def _parted_at(start: float, rows: list[Row]) -> list[Row]:
 
 
 def _untangled(start: float, rows: list[Row]) -> list[Row]:
+    if len(rows) < _COLUMN_LINES:
+        return rows
     parts = [
         (on_right, part)
         for row in rows

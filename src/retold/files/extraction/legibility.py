@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|\w+")
+"""Roughly, for counting. In scripts without spaces, two characters make one."""
 
 _MIN_CHARACTERS = 40
 _MAX_UNMAPPED_SHARE = 0.1
@@ -29,9 +33,10 @@ def is_garbage(text: str, strictly: bool = False) -> bool:
         return True
     words = _LATIN.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
     letters = sum(map(len, words))
-    pronounceable = sum(len(word) for word in words if _is_pronounceable(word))
+    pronounceable = sum(map(len, filter(_is_pronounceable, words)))
     return 2 * letters > len(visible) and pronounceable < _MIN_SAYABLE_SHARE * letters
 
 
+@lru_cache(20_000)
 def _is_pronounceable(word: str) -> bool:
     return (word[1:].islower() or word.isupper()) and bool(_SAYABLE.fullmatch(word))

@@ -12,6 +12,7 @@ from defusedxml import DTDForbidden
 from defusedxml.ElementTree import XMLParser, fromstring
 
 from retold.files.extraction.flow import Flow
+from retold.files.extraction.legibility import WORD
 from retold.files.extraction.looks import Format
 from retold.files.extraction.losses import Losses
 from retold.files.limits import ENCRYPTED, MAX_TAGS, MAX_UNPACKED_BYTES, MAX_XML_BYTES, Refusal, within
@@ -19,7 +20,6 @@ from retold.files.limits import ENCRYPTED, MAX_TAGS, MAX_UNPACKED_BYTES, MAX_XML
 QUOTE_STYLE = re.compile(r"quot(e|ation)|block.?text", re.IGNORECASE)
 
 _MIN_WORDS_BESIDE_PICTURES = 25
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|\w+")
 _MAX_STYLE_DEPTH = 20
 
 
@@ -75,7 +75,7 @@ def require_words(flow: Flow) -> str:
     if (
         flow.has_pictures
         and not flow.losses.ocr
-        and len(_WORD.findall(text[:10_000])) < _MIN_WORDS_BESIDE_PICTURES
+        and len(WORD.findall(text[:10_000])) < _MIN_WORDS_BESIDE_PICTURES
     ):
         raise Refusal(
             "scanned: it has pictures and next to no text; check again with --ocr, or ask for the original"

@@ -1,5 +1,6 @@
 """PDF files, through PDFium: the text layer in reading order, and the pages and pictures that have none."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 from threading import Lock
@@ -8,7 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from retold.files.extraction.layout import Row, lines_of, without_line_numbers
-from retold.files.extraction.legibility import is_garbage
+from retold.files.extraction.legibility import WORD, is_garbage
 from retold.files.extraction.losses import GARBLED, PICTURE, SCANNED, Losses
 from retold.files.extraction.marks import unmarked
 from retold.files.extraction.pages import Page, running_text, without_running_heads
@@ -25,12 +26,15 @@ _WHOLE_PAGE = 0.6
 _CAPTION_CHARACTERS = 300
 _STAMP_CHARACTERS = 40
 _GARBLED_LINES = 2
+_LEAST_STAMP_WORDS = 5
+_STAMPED = "Turned or pale text, such as a watermark or the label of an axis,"
+_NOT_LETTERS = re.compile(r"[\W\d]+")
 
 
 def extract(path: Path, losses: Losses) -> str:
     with _PDFIUM, closing(_open(path)) as document:
         within(len(document), MAX_PAGES, "pages")
-        pages, characters, lost = [], 0, []
+        pages, characters, lost, stamps = [], 0, [], []
         for number, page in enumerate(document, 1):
             with closing(page):
                 _note_typed_text(page, number, losses)
@@ -41,6 +45,8 @@ def extract(path: Path, losses: Losses) -> str:
                 rows, loss = _rows(sheet, layer, number, losses)
                 pages.append(rows)
                 lost.append(loss)
+                stamps += [(number, text) for text in layer.stamps]
+    _note_stamps(stamps, losses)
     lines = without_running_heads([lines_of(rows) for rows in without_line_numbers(pages)])
     _require_a_page(lines, lost, losses)
     return mended(running_text(lines), losses)
@@ -65,6 +71,17 @@ def _note_typed_text(page: pdfium.PdfPage, number: int, losses: Losses) -> None:
         if key and raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) > _CAPTION_CHARACTERS / 2:
             losses.at(number, "Text in a form field or in a box added to the page was not read")
         raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _note_stamps(stamps: list[tuple[int, str]], losses: Losses) -> None:
+    """Warn of what was taken for watermarks, stamps and labels, unless all of it is too little to be a match."""
+    wordings = {
+        _NOT_LETTERS.sub(" ", text).strip(): text for _, text in reversed(stamps)
+    }  # page numbers vary
+    if len(WORD.findall(" ".join(wordings))) >= _LEAST_STAMP_WORDS:
+        for number, text in stamps:
+            losses.at(number, _STAMPED)
+            losses.unseen(number, _STAMPED, wordings.pop(_NOT_LETTERS.sub(" ", text).strip(), ""))
 
 
 def _rows(sheet: Sheet, layer: Layer, number: int, losses: Losses) -> tuple[list[Row], str | None]:

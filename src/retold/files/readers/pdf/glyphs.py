@@ -51,15 +51,16 @@ def tex_characters(letters: list[str]) -> list[str]:
     """A page's characters, each as the letters that it stands for."""
     text, table = "".join(letters), _UNICODE
     if len(_CONTROL.findall(text)) <= _MOST_CONTROLS * len(text):
-        old, new = len(_OT1_SIGN.findall(text)), len(_T1_SIGN.findall(text))
+        has_signs = _CONTROL.search(text) or "\r" in text.replace("\r\n", "")
+        old, new = (len(sign.findall(text)) if has_signs else 0 for sign in (_OT1_SIGN, _T1_SIGN))
         if old and old >= new:
             table = table | _OT1 | (_OT1_PUNCTUATION if re.search(r'\\\w[^\\"]*"', text) else {})
         elif new:
             table = table | _T1 | (_T1_LETTERS if re.search("[a-z][ÿ÷]", text) else {})
-    return [
-        letter if letter == "\r" and text[index + 1 : index + 2] == "\n" else table.get(letter, letter)
-        for index, letter in enumerate(letters)
-    ]
+    spelled = list(map(table.get, letters, letters))
+    for end in re.finditer("\r\n", text) if "\r" in table else ():
+        spelled[end.start()] = "\r"
+    return spelled
 
 
 def mended(text: str, losses: Losses) -> str:

@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
-from ctypes import CFUNCTYPE, c_double, c_int, c_uint, c_void_p, cast
-from itertools import groupby
+from ctypes import PYFUNCTYPE, addressof, c_double, c_float, c_int, c_uint, c_void_p, cast
+from functools import partial
+from itertools import groupby, repeat
 from math import atan2, degrees, hypot
-from typing import NamedTuple
+from struct import Struct
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -30,10 +33,20 @@ _ACCENT_REACH = 100
 # PDFium ends a line with CR LF, or with U+0002 in place of a hyphen and the break.
 _WORD = re.compile(r"(?:[^ \r\n\x02\xa0\t]|\r(?!\n))+\x02?|\x02")
 _DIGITS = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
+_UNUSABLE = re.compile("[\0\ufdd0-\ufdef]")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
-# Called for each character, so with plain numbers for pointers, which is several times faster.
-_code_at = CFUNCTYPE(c_uint, c_void_p, c_int)(cast(raw.FPDFText_GetUnicode, c_void_p).value or 0)
-_object_at = CFUNCTYPE(c_void_p, c_void_p, c_int)(cast(raw.FPDFText_GetTextObject, c_void_p).value or 0)
+_RECTANGLE = Struct("4f")
+
+
+def _by_address(function: Any, result: Any, pointers: int = 0) -> Any:
+    """A function of a text page and a character, which takes plain numbers for pointers: several times faster."""
+    return PYFUNCTYPE(result, c_void_p, c_int, *[c_void_p] * pointers)(cast(function, c_void_p).value or 0)
+
+
+_code_at = _by_address(raw.FPDFText_GetUnicode, c_uint)
+_object_at = _by_address(raw.FPDFText_GetTextObject, c_void_p)
+_box_at = _by_address(raw.FPDFText_GetLooseCharBox, c_int, 1)
+_origin_at = _by_address(raw.FPDFText_GetCharOrigin, c_int, 2)
 
 
 class _Run(NamedTuple):
@@ -55,6 +68,8 @@ class Layer:
         self.rows: list[Row] = []
         self.boxes: list[Box] = []
         """Where the text that was read, and watermarks, are drawn."""
+        self.stamps: list[str] = []
+        """The text that was left out as a watermark, a stamp or a label."""
         self._sheet, self._number, self._losses = sheet, number, losses
         # PDFium orders text as if it were upright, so the page is turned for each direction that text runs in.
         sheet.page.set_rotation(0)
@@ -69,6 +84,8 @@ class Layer:
                 turn for turn, length in lengths.most_common() if turn == main or length > _STAMP_CHARACTERS
             ]
             self.boxes += [run.box for run in upright.runs if run.turn not in turns and run.turn is not None]
+            for turn in (turn for turn in lengths if turn not in turns):
+                self.stamps.append(upright.text_of(run for run in upright.runs if run.turn == turn))
             found: dict[int | None, list[Row]] = {
                 turn: self._read(upright, turn) for turn in turns if not turn
             }
@@ -85,6 +102,7 @@ class Layer:
         marks = [run for run in own if self._is_watermark(run)]
         if sum(run.end - run.start for run in marks) > min(_STAMP_CHARACTERS, self.characters / 2):
             marks = []
+        self.stamps += [characters.text_of(marks)] * bool(marks)
         for run in [*marks, *(run for run in characters.runs if run.turn != turn)]:
             letters[run.start : run.end] = " " * (run.end - run.start)
         for concealment, group in groupby((run for run in own if run not in marks), self._concealment):
@@ -123,20 +141,16 @@ class _Characters:
 
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
         self._layer = layer.raw
-        self._rectangle, self._x, self._y = raw.FS_RECTF(), c_double(), c_double()
-        handle, indices = cast(layer.raw, c_void_p).value, range(layer.count_chars())
-        codes = [_code_at(handle, index) for index in indices]
-        self.letters = [
-            chr(code) if 0 < code <= 0x10FFFF and not 0xFDD0 <= code < 0xFDF0 else "\ufffd" for code in codes
-        ]
+        self._handle = handle = cast(layer.raw, c_void_p).value
+        self._rectangle, self._origin = (c_float * 4)(), (c_double * 2)()
+        self._x_at, self._y_at = addressof(self._origin), addressof(self._origin) + 8
+        codes = map(_code_at, repeat(handle), range(layer.count_chars()))
+        text = _UNUSABLE.sub("\ufffd", "".join([chr(code) if code <= 0x10FFFF else "\0" for code in codes]))
+        self.letters = list(text)
         self.runs: list[_Run] = []
-        self._sizes = [0.0] * len(codes)
-        drawn = [
-            index
-            for index in indices
-            if codes[index] not in (0x20, 0x0A) and codes[index : index + 2] != [0x0D, 0x0A]
-        ]
-        for item, group in groupby(drawn, lambda index: _object_at(handle, index)):
+        self._sizes = [0.0] * len(text)
+        drawn = [index for index, letter in enumerate(text.replace("\r\n", "  ")) if letter not in " \n"]
+        for item, group in groupby(drawn, partial(_object_at, handle)):
             members = list(group)
             if item:
                 run = self._run(members[0], members[-1] + 1, cast(item, raw.FPDF_PAGEOBJECT))
@@ -149,6 +163,12 @@ class _Characters:
             lengths[run.turn] += run.end - run.start
         return lengths
 
+    def text_of(self, runs: Iterable[_Run]) -> str:
+        # With the character after each, which is a space or a break unless the word goes on.
+        pieces = ((self.letters[run.start : run.end], self.letters[run.end : run.end + 1]) for run in runs)
+        text = "".join("".join(own) + " " * (after in ([" "], ["\r"], [])) for own, after in pieces)
+        return " ".join(_spelled([text]).split())
+
     def body_size(self) -> float:
         sizes = Counter(self._sizes)
         return max(sizes, key=lambda size: (size > LARGEST_TINY, sizes[size]), default=0)
@@ -157,32 +177,30 @@ class _Characters:
         """`letters` are the page's, with a space for each that is not to be read."""
         letters = tex_characters(letters)
         self._place_accents(letters)
-        text = "".join(letter[:1] or GAP for letter in letters)
+        text = _initials(letters)
         rows: list[Row] = []
         last, last_level = 0, 0.0
         for found in _WORD.finditer(text):
-            start, end = found.start() + len(found[0]) - len(found[0].lstrip(GAP)), found.end()
-            if start == end:
+            end, written = found.end(), found[0].lstrip(GAP)
+            if not written:
                 continue
-            first, final = _turned(self._box(start), turn), _turned(self._box(end - 1), turn)
+            start = end - len(written)
+            left, right = self._extent(start, end, turn)
             level, size = self._level(start, turn), self._sizes[start]
-            left, right = min(first.left, final.left), max(first.right, final.right)
             broken = "\n" in text[last:start] or text[last - 1] == "\x02"
             before = rows[-1][-1] if rows else None
             near = before is not None and abs(level - last_level) < 0.6 * max(size, before.size)
             # PDFium also breaks a line for a superscript.
             if before is None or not (near and left > before.left if broken else near or level > last_level):
                 rows.append([])
-            row = rows[-1]
-            baseline = min((each.baseline for each in row[-2:]), default=level)
-            body = max([size, *(each.size for each in row[-2:])])
-            spelled = letters[start:end]
-            for digits in _DIGITS.finditer(text, start, end):
-                if self._level(digits.start(), turn) - baseline > _SUPERSCRIPT_RISE * body:
+            row, spelled = rows[-1], letters[start:end]
+            for digits in () if written.isalpha() else _DIGITS.finditer(text, start, end):
+                baseline = min((each.baseline for each in row[-2:]), default=level)
+                if self._level(digits.start(), turn) - baseline > _SUPERSCRIPT_RISE * _body(size, row):
                     spelled[digits.start() - start] = RAISED + spelled[digits.start() - start]
                     spelled[digits.end() - start - 1] += RAISED
             word = Word(_spelled(spelled), left, right, level, size)
-            if row and broken and abs(word.left - row[-1].right) < 0.15 * body:
+            if row and broken and abs(word.left - row[-1].right) < 0.15 * _body(size, row):
                 row[-1] = row[-1]._replace(text=row[-1].text + word.text, right=word.right)
             elif word.text:
                 row.append(word)
@@ -193,7 +211,7 @@ class _Characters:
 
     def _place_accents(self, letters: list[str]) -> None:
         """Put each accent that is drawn by itself, as TeX does, on the letter that it stands over or under."""
-        for found in _ACCENT.finditer("".join(letter[:1] or " " for letter in letters)):
+        for found in _ACCENT.finditer(_initials(letters)):
             index = found.start()
             accent = self._box(index, tight=True)
             x, y = (accent.left + accent.right) / 2, (accent.bottom + accent.top) / 2
@@ -237,20 +255,37 @@ class _Characters:
             left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
             raw.FPDFText_GetCharBox(self._layer, index, left, right, bottom, top)
             return Box(left.value, bottom.value, right.value, top.value)
-        found = self._rectangle
-        raw.FPDFText_GetLooseCharBox(self._layer, index, found)
-        return Box(found.left, found.bottom, found.right, found.top)
+        left, top, right, bottom = self._loose_box(index)
+        return Box(left, bottom, right, top)
+
+    def _loose_box(self, index: int) -> tuple[float, ...]:
+        _box_at(self._handle, index, addressof(self._rectangle))
+        return _RECTANGLE.unpack(self._rectangle)
+
+    def _extent(self, start: int, end: int, turn: int) -> tuple[float, float]:
+        """Where these characters begin and end, in the direction of their line."""
+        first, final = self._loose_box(start), self._loose_box(end - 1)
+        low, high = (3, 1) if turn % 180 else (0, 2)
+        least, most = min(first[low], final[low]), max(first[high], final[high])
+        return (least, most) if turn < 180 else (-most, -least)
 
     def _level(self, index: int, turn: int) -> float:
-        raw.FPDFText_GetCharOrigin(self._layer, index, self._x, self._y)
-        x, y = self._x.value, self._y.value
-        return (y, -x, -y, x)[turn // 90]
+        _origin_at(self._handle, index, self._x_at, self._y_at)
+        along = self._origin[0 if turn % 180 else 1]
+        return -along if 0 < turn < 270 else along
 
 
-def _turned(box: Box, turn: int) -> Box:
-    for _ in range(turn // 90):
-        box = Box(box.bottom, -box.right, box.top, -box.left)
-    return box
+def _initials(letters: list[str]) -> str:
+    """One character for each of PDFium's, so that the indices hold."""
+    text = "".join(letters)
+    if len(text) == len(letters) and "" not in letters:
+        return text
+    return "".join([letter[:1] or GAP for letter in letters])
+
+
+def _body(size: float, row: Row) -> float:
+    """The size of a line's text, at a word that may be a superscript."""
+    return max([size, *(each.size for each in row[-2:])])
 
 
 def _spelled(letters: list[str]) -> str:

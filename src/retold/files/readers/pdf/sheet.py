@@ -50,6 +50,7 @@ class Sheet:
         self.images: list[Box] = []
         """Those that touch are one, as scanners cut a page into strips."""
         self._fills = {PAPER}
+        self._is_a_fill: dict[Colour, bool] = {}
         paths = segments = 0
         for item in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
             if item.type == raw.FPDF_PAGEOBJ_IMAGE:
@@ -74,7 +75,9 @@ class Sheet:
 
     def hides(self, box: Box, colour: Colour) -> bool:
         """Whether text of this colour is on a ground of the same."""
-        if not any(alike(colour, fill) for fill in self._fills):
+        if colour not in self._is_a_fill:
+            self._is_a_fill[colour] = any(alike(colour, fill) for fill in self._fills)
+        if not self._is_a_fill[colour]:
             return False
         part = _pixels(box.within(self.box), self.box, self._drawn)
         pixels = np.asarray(self._drawn.crop(part), dtype=np.int16)
