@@ -59,7 +59,7 @@ def test_a_full_standard_output_is_named_and_the_files_are_still_written(command
 @pytest.mark.parametrize("readable", [True, False])
 def test_no_name_reaches_the_terminal_with_its_controls(command, readable, capsys):
     name = "a\x1b[2J\r\u202e.txt"
-    Path(name).write_bytes(Path("essays/shore.txt").read_bytes() if readable else b"\0\1\2\xff" * 99)
+    Path(name).write_bytes(Path("essays/shore.txt").read_bytes() if readable else b"%PDF-1.7")
     main([command, name, *{"index": ["--index", "index"], "scan": []}.get(command, ["essays/shore.txt"])])
     printed = "".join(capsys.readouterr())
     assert printed and set(printed).isdisjoint("\x1b\r\u202e")
