@@ -7,7 +7,7 @@ has moved also leaves nothing behind, and keeps its time of writing and its numb
 import hashlib
 import os
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePath
@@ -73,6 +73,25 @@ def quick_differences(index: Index, matched: Collection[int]) -> dict[str, str]:
     """All the `differences` of a small index. Of a large one, those of the `matched` sources and of an even sample."""
     step = len(index) // MOST_EXAMINED + 1
     return differences(index, sorted({*range(0, len(index), step), *matched}), with_new=step == 1)
+
+
+def moves(index: Index, texts: Mapping[str, int]) -> dict[int, str]:
+    """By source, the file that it has become, among these with the digests of their texts.
+
+    Once one file shows that its folder was renamed, the others there are known by their names, even if edited.
+    """
+    claims = [(*former, path) for path, text in texts.items() if (former := former_self(index, path, text))]
+    found = {source: path for _, source, path in sorted(claims)}  # the surest claim is the last
+    folders = {
+        Path(path).parent: old.parent
+        for source, path in found.items()
+        if (old := Path(index.path(source))).name == Path(path).name and not os.path.lexists(old.parent)
+    }
+    for path in sorted(texts.keys() - found.values()):
+        folder = folders.get(Path(path).parent)
+        if folder and (source := index.find(str(folder / Path(path).name))) is not None:
+            found.setdefault(source, path)
+    return found
 
 
 def former_self(index: Index, path: str, text_digest: int) -> tuple[int, int] | None:

@@ -7,6 +7,7 @@ its lock for as long as the index is open, so a writer commits only when no chec
 import logging
 import os
 import sqlite3
+import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,7 @@ class Catalogue:
             self._connection = sqlite3.connect(
                 f"file:{name}?{options}", 1, isolation_level=None, check_same_thread=False, uri=True
             )
+        self.close = weakref.finalize(self, self._connection.close)
 
     def __getstate__(self) -> tuple[Path | None, dict[str, list[Any]]]:
         tables = () if self.folder else _TABLES
@@ -82,9 +84,6 @@ class Catalogue:
 
     def commit(self) -> None:
         self._patiently("COMMIT")
-
-    def close(self) -> None:
-        self._connection.close()
 
     def has_tables(self) -> bool:
         return bool(self._patiently("SELECT 1 FROM sqlite_master LIMIT 1"))

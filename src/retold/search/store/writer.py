@@ -179,22 +179,22 @@ class Writer:
     ) -> Extent:
         """One segment with the `wanted` rows, in that order, from `old` segments that have the rows given."""
         self._new = new = NewSegment(self._index.files)
-        segments = {number: self._index.files.load(self._segments[number]) for number in old}
-        places, offsets, starts = rows["places"], np.empty(len(rows), np.int64), np.full(len(rows), -1)
-        starts[wanted] = starts_of(places[wanted])
+        starts, texts = np.full(len(rows), -1), dict[int, bytes]()
+        starts[wanted] = starts_of(rows["places"][wanted])
         for number, sources in old.items():
-            segment, lengths = segments[number], places[sources]
+            segment = self._index.files.load(self._segments[number])
             segment.verify_all()
-            offsets[sources] = starts_of(rows["bytes"][sources])
+            is_kept, places, sizes = starts[sources] >= 0, rows["places"][sources], rows["bytes"][sources]
+            for source, start, size in np.c_[sources, starts_of(sizes), sizes][is_kept].tolist():
+                texts[source] = segment.content[start : start + size]
             # By old place: whether it stays, and what to add to it. The sum wraps round if it moves back.
-            stays = (starts[sources] >= 0).repeat(lengths)
-            shifts = (starts[sources] - starts_of(lengths)).astype(np.uint64).repeat(lengths)
+            stays = is_kept.repeat(places)
+            shifts = (starts[sources] - starts_of(places)).astype(np.uint64).repeat(places)
             for first in range(0, len(segment.postings), _POSTINGS_AT_ONCE):
                 some = segment.postings[first : first + _POSTINGS_AT_ONCE]
                 place = (some & LAST_PLACE).astype(np.intp)
                 new.add_postings((some + shifts[place])[stays[place]])
-        for row, offset in zip(rows[wanted], offsets[wanted].tolist(), strict=True):
-            new.file.write(segments[row["segment"]].content[offset : offset + int(row["bytes"])])
+        new.file.writelines(map(texts.pop, wanted.tolist()))
         extent, self._new = new.finish(), None
         return extent
 
