@@ -1,19 +1,18 @@
 """Aligning files, as PAN calls a system: a list of pairs in, one XML file for each pair out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from retold.alignment.aligner import THRESHOLD, align_readings, as_cases, check_threshold
+from retold.alignment.aligner import THRESHOLD, Passage, align_readings, as_cases, check_threshold
 from retold.alignment.model import Model
 from retold.alignment.reading import MOST_CHARACTERS, RECENT_TEXTS, Reading, read_undisguised
 from retold.errors import RetoldError
 from retold.files.plain import read_text
 from retold.files.writing import check_output, make_folder
 from retold.pan.annotations import write_annotation
-from retold.pan.cases import Case
 from retold.pan.pairs import annotation_name, read_pair_names
 from retold.parallel import CORES, spread
 
@@ -30,6 +29,8 @@ class Job:
     model: Model
     threshold: float = THRESHOLD
     summaries: bool = True
+    by_meaning: Callable[[Reading, Reading, list[Passage]], list[Passage]] | None = None
+    """Given a text, a source and their passages by words, returns those by words and by meaning together."""
 
     def run(self, pairs: Path, workers: int | None = None) -> list[str]:
         """Write each pair's file. A pair that fails does not stop the others: what went wrong is returned."""
@@ -49,8 +50,9 @@ class Job:
             try:
                 text, source = reading_of(self.texts, name), reading_of(self.sources, source_name)
                 passages = align_readings(text, source, self.model, self.threshold, summaries=self.summaries)
-                cases = as_cases(passages, name, source_name)
-                _write(self.output / annotation_name(name, source_name), name, cases)
+                if self.by_meaning:
+                    passages = self.by_meaning(text, source, passages)
+                _write(self.output / annotation_name(name, source_name), name, source_name, passages)
                 problems.append("")
             except RetoldError as error:
                 problems.append(f"{error}; the pair {name} {source_name} was not aligned")
@@ -82,11 +84,12 @@ def _read_file(path: Path) -> Reading:
         raise RetoldError(f"{path}: {error}") from error
 
 
-def _write(path: Path, name: str, cases: list[Case]) -> None:
+def _write(path: Path, name: str, source_name: str, passages: list[Passage]) -> None:
     if path.exists():  # the truth's files have the same names, so a slip in the arguments would destroy them
         check_output(
             path,
             replaces=lambda old: b'name="plagiarism"' not in old.read_bytes(),
             otherwise="holds true cases",
         )
-    write_annotation(path, name, cases)
+    labels = [passage.label if passage.sentences else "" for passage in passages]
+    write_annotation(path, name, as_cases(passages, name, source_name), labels=labels)
