@@ -72,3 +72,12 @@ def test_text_to_ignore_may_come_in_an_archive():
     findings = retold.check("essays", sources=shutil.copytree("sources", "readings"), ignore="prompts.zip")
     assert shares(findings) == shares(retold.check("essays", sources="readings", ignore="sources"))
     assert shares(findings) != shares(retold.check("essays", sources="readings"))
+
+
+def test_the_members_of_a_moodle_group_do_not_match_each_other():
+    with zipfile.ZipFile("download.zip", "w") as archive:
+        for number, name in enumerate(["Red-Ann Ek", "Red-Bo Li", "Blue-Cy Oz"]):
+            essay = "essays/shore.txt" if name.startswith("Red") else "sources/tides.txt"
+            archive.write(essay, f"{name}_{number}_assignsubmission_file/essay.txt")
+    found = [(each.author, each.reused_share) for each in retold.check("download.zip").documents]
+    assert found == [("Blue-Cy Oz", 0), ("Red", 0), ("Red", 0)]

@@ -11,7 +11,7 @@ from retold.checking.ignoring import IGNORED_RUN, IgnoredText
 from retold.checking.prepared import Prepared, prepare
 from retold.errors import RetoldError
 from retold.files.archives import File, unpacked
-from retold.files.authors import authors_by_folder, authors_in_downloads
+from retold.files.authors import authors_by_folder, authors_in_downloads, moodle_groups
 from retold.files.earlier import EARLIER, find_inputs
 from retold.files.reading import read_files
 
@@ -47,6 +47,7 @@ def find_authors(files: Sequence[File], given: Sequence[Path], by_folder: bool) 
     """By path, for the files that have a known author. A download's own names come before folders."""
     paths = [file.path for file in files]
     authors = (authors_by_folder(paths, given) if by_folder else {}) | authors_in_downloads(paths)
+    authors |= moodle_groups(files)
     if by_folder and not authors and not any(file.refusal for file in files):
         raise RetoldError(f"{given[0]}: has no folder for each author; give the folder that holds theirs")
     return authors
