@@ -44,6 +44,13 @@ def test_whole_words_are_turned_back_without_other_evidence():
     assert marked("They saw а сор there.") == ["а", "сор"]
 
 
+def test_one_quoted_word_of_another_script_is_not_pointed_out():
+    quoted = "The Russian for litter is сор, and сор is what they swept from the street."
+    assert marked(quoted) == []
+    assert marked(quoted.replace("street", "strеet")) == ["сор", "сор", "strеet"]
+    assert marked("They saw a cоp there.") == ["cоp"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -14,6 +14,7 @@ from retold.checking.flags import Flags, word_range
 from retold.checking.prepared import Prepared
 from retold.search.search import Found
 from retold.text.disguise import undisguise
+from retold.text.occurrences import shared
 from retold.text.spans import Span, covered_length, merge_spans, runs
 from retold.text.words import Words, shingles, words
 
@@ -151,8 +152,8 @@ def _mirrored(ours: Prepared, theirs: Prepared, each: Found, stems: NDArray[np.u
 def _in_phrases(stems: NDArray[np.uint64], other: NDArray[np.uint64]) -> Flags:
     """For each of the stems, whether it is in a short phrase that the other text has too."""
     flags = np.zeros(len(stems), dtype=bool)
-    shared = np.isin(shingles(stems, _PHRASE), shingles(other, _PHRASE))
-    flags[np.flatnonzero(shared)[:, None] + np.arange(_PHRASE)] = True
+    held = shared(shingles(stems, _PHRASE), shingles(other, _PHRASE))
+    flags[np.flatnonzero(held)[:, None] + np.arange(_PHRASE)] = True
     return flags
 
 

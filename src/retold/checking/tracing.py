@@ -9,6 +9,7 @@ from retold.checking.prepared import Prepared
 from retold.checking.sides import matched_words
 from retold.search.search import Found
 from retold.text.disguise import undisguise
+from retold.text.occurrences import shared
 from retold.text.words import shingles, words
 
 _PHRASE = 4  # words in a row
@@ -43,7 +44,7 @@ def traced(
             *_sources(given[each.source], span.source_start, span.source_end),
         ]
         phrases = shingles(ours.words.hashes[held], _PHRASE)
-        own = np.isin(phrases, _phrases(each.source_text)) & ~np.isin(phrases, _phrases(" ".join(texts)))
+        own = shared(phrases, _phrases(each.source_text)) & ~shared(phrases, _phrases(" ".join(texts)))
         return bool(own.sum() < min(_OWN_PHRASES, max(min_words, _OWN_SHARE * len(held))))
 
     return {

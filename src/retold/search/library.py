@@ -11,9 +11,8 @@ from retold.search.store import Index
 WORD_CHARACTERS = 6
 """About how many a word takes, with its space."""
 
-_SHORT_SOURCE = (
-    8000  # characters; such a source is read whole and kept, as a class's essays are all wanted often
-)
+# In characters. Such a source is read whole and kept, as a class's essays are all wanted often.
+_SHORT_SOURCE = 32_000
 _RECENT_LONG, _RECENT_SHORT = 8, 1024
 
 

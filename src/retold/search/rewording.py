@@ -14,7 +14,7 @@ from retold.search.comparison import Comparison, Sides, bag_evidence, compare
 from retold.search.joining import joined
 from retold.search.query import Query, local_rates
 from retold.search.windows import Window, tagger_rows, windows
-from retold.text.occurrences import occurrences
+from retold.text.occurrences import shared
 from retold.text.spans import Span
 
 # Most windows hold nothing. One word in so many is tagged first, and the rest only if one of those is this likely.
@@ -78,8 +78,7 @@ def _source_side(sides: Sides, comparison: Comparison, first: int, stop: int) ->
     theirs, span = excerpt.reading.words, slice(excerpt.first, excerpt.stop)
     ours = query.reading.words.stems[floor + first : floor + stop]
     rates = local_rates(theirs.stems[span], query.lexicon.expected_rates(theirs)[span])
-    found = occurrences(np.concatenate((theirs.stems[span], ours)), len(rates))[: len(rates), 0] >= 0
-    scores = bag_evidence(found, rates, len(ours)) - _TOLL
+    scores = bag_evidence(shared(theirs.stems[span], ours), rates, len(ours)) - _TOLL
     placed = first + np.flatnonzero(support[first:stop] > 1)
     scores[partners[placed]] += 1
     start, end, _ = best_stretch.py_func(scores.tolist(), len(scores))  # too rare to be worth compiling

@@ -67,8 +67,16 @@ def undisguise(text: str) -> str:
 
 
 def disguises(text: str) -> list[Span]:
-    """The ordered spans of words with look-alike letters or invisible characters."""
-    return merge_spans((start, end) for start, end, _ in _restore(text)[1])
+    """The ordered spans of words with look-alike letters or invisible characters.
+
+    One word that is wholly of another script, and has no other disguise beside it, is a quoted word and not listed.
+    """
+    edits = _restore(text)[1]
+    if len({text[start:end].lower() for start, end, _ in edits}) == 1:
+        start, end, new = edits[0]
+        if new.isalpha() and set(new).isdisjoint(text[start:end]):
+            return []
+    return merge_spans((start, end) for start, end, _ in edits)
 
 
 def _restore(text: str) -> tuple[str, list[_Edit]]:

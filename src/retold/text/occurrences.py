@@ -20,6 +20,11 @@ def occurrences(hashes: NDArray[np.uint64], split: int) -> NDArray[np.int64]:
     return found
 
 
+def shared(ours: NDArray[np.uint64], theirs: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """For each of our hashes, whether they have it. On a passage this is many times faster than `np.isin`."""
+    return occurrences(np.concatenate((ours, theirs)), len(ours))[: len(ours), 0] >= 0
+
+
 @njit(**KERNEL)
 def _link(hashes: NDArray[np.uint64], split: int, slots: NDArray[np.int64], found: NDArray[np.int64]) -> None:
     """`slots` is a hash table, with open addressing, of the earliest place so far."""
