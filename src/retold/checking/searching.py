@@ -16,7 +16,7 @@ from retold.files.documents import Document
 from retold.search.library import Library
 from retold.search.lookup import Sought
 from retold.search.model import Model
-from retold.search.origins import NEW, former_self, quick_differences
+from retold.search.origins import NEW, moves, quick_differences
 from retold.search.search import Found, search
 from retold.search.store import Index, index_readings
 from retold.search.store.index import digest
@@ -139,7 +139,7 @@ def _files(
     searched: Searched, documents: Mapping[int, Prepared], texts: Mapping[int, int]
 ) -> NDArray[np.int64]:
     """The digest of each source's real path, which for one that is now a document elsewhere is the document's."""
-    index, files, claims = searched.index, searched.index.rows["file"].copy(), []
+    index, files = searched.index, searched.index.rows["file"].copy()
     if not searched.folder:
         return files
     alike = np.flatnonzero(np.isin(index.rows["text"], list(texts.values()))).tolist()
@@ -147,11 +147,9 @@ def _files(
         if (file := digest(os.path.realpath(index.path(source)))) in documents:
             files[source] = file  # its path may have become a link
     in_place = {(int(files[source]), int(index.rows["text"][source])) for source in alike}
-    for file, text in texts.items() if alike else ():
-        if (file, text) not in in_place and (former := former_self(index, documents[file].path, text)):
-            claims.append((*former, file))
-    for _, source, file in sorted(claims):  # the surest is last
-        files[source], searched.moved[source] = file, documents[file].path
+    elsewhere = {documents[file].path: text for file, text in texts.items() if (file, text) not in in_place}
+    for source, path in moves(index, elsewhere if alike else {}).items():
+        files[source], searched.moved[source] = digest(os.path.realpath(path)), path
     return files
 
 
