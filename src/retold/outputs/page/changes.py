@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.checking.flags import Flags
+from retold.text.occurrences import shared
 from retold.text.words import Words, shingles
 
 Hashes = NDArray[np.uint64]
@@ -34,7 +35,7 @@ def changed(one: Hashes, other: Hashes, paired: Partners) -> tuple[Flags, Flags]
     flags[0][paired[:, 0]] = flags[1][paired[:, 1]] = False
     runs = shingles(one, _RUN), shingles(other, _RUN)
     for side, ours, theirs in zip(flags, runs, runs[::-1], strict=True):
-        side[np.flatnonzero(np.isin(ours, theirs))[:, None] + np.arange(_RUN)] = False
+        side[np.flatnonzero(shared(ours, theirs))[:, None] + np.arange(_RUN)] = False
     return flags
 
 
