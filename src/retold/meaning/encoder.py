@@ -43,7 +43,11 @@ class Remembering:
         self.encoder = encoder
         self.known: dict[str, np.ndarray] = {}
 
-    def encode(self, sentences: Sequence[str]) -> Matrix:
+    def learn(self, sentences: Sequence[str]) -> None:
+        """Encode those that are new. Many at once are encoded faster."""
         if new := [each for each in dict.fromkeys(sentences) if each not in self.known]:
             self.known.update(zip(new, self.encoder.encode(new).astype(np.float16), strict=True))
+
+    def encode(self, sentences: Sequence[str]) -> Matrix:
+        self.learn(sentences)
         return np.array([self.known[each] for each in sentences], np.float32).reshape(-1, WIDTH)

@@ -53,6 +53,11 @@ class Books:
         }
         return cls(sources, documents, cases, scored)
 
+    def translated(self, name: str) -> list[Case]:
+        """A document's translated cases whose source is present."""
+        cases = (case for case in self.cases[name] if case.kind == "translated")
+        return [case for case in cases if case.source and case.source.document in self.sources]
+
     def exercises(self, characters: int, count: int, seed: int) -> Iterator[Batch]:
         """`count` pairs of neighbouring passages of a book, which share its names but no text; and one large check.
 

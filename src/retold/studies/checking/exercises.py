@@ -42,13 +42,13 @@ def exercises(material: Material, news: Mapping[str, list[str]], seed: int) -> I
     So a part of the material is given twice more in a cipher, once cut into syllables, as other languages look.
     """
     rng = random.Random(seed)
-    yield from _Maker(material, rng).batches()
+    yield from Maker(material, rng).batches()
     for language, stories in news.items():
-        yield from _Maker(Material({language: stories}, []), rng).among_essays()
+        yield from Maker(Material({language: stories}, []), rng).among_essays()
     for spell in (_cipher, _syllables):
         part = material.part(lambda _: rng.random() < _CIPHERED_SHARE)
         if part.classes and part.rewrites:
-            yield from _Maker(replace(part, others=()).respelt(spell), rng).batches()
+            yield from Maker(replace(part, others=()).respelt(spell), rng).batches()
 
 
 def _cipher(text: str) -> str:
@@ -59,7 +59,7 @@ def _syllables(text: str) -> str:
     return _SYLLABLE.sub(r"\g<0> ", _cipher(text))
 
 
-class _Maker:
+class Maker:
     def __init__(self, material: Material, rng: random.Random) -> None:
         self._material, self._rng = material, rng
         self._essays, self._originals = material.essays(), material.originals()

@@ -1,0 +1,34 @@
+"""Windows of sources as they are stored: where each lies, and its static vector at two bits a dimension.
+
+The first bits are the signs, so a count of the bits in which two windows differ tells roughly how alike they are.
+Indexes hold these under `NAME`, which must change with the encoder, the windows or this layout.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from retold.meaning.encoder import Encoder
+from retold.meaning.sentences import Sentences
+from retold.meaning.transformer import WIDTH
+
+FORMAT = 1
+NAME = f"{Encoder.name} {FORMAT}"
+WORDS = WIDTH // 64
+CODE = np.dtype([("span", "<u4", 2), ("signs", "<u8", WORDS), ("halves", "<u8", WORDS)])
+
+Codes = NDArray[np.void]
+
+_STEP = 0.98 / WIDTH**0.5  # where four levels part a normal distribution best
+_ALL_WINDOWS = 96  # a source with more keeps every other one, which still covers it
+
+
+def source_codes(sentences: Sentences) -> Codes:
+    vectors = sentences.window_vectors()
+    levels = np.digitize(vectors, (-_STEP, 0, _STEP))
+    codes = np.empty(len(vectors), CODE)
+    codes["span"], codes["signs"], codes["halves"] = sentences.window_spans(), packed(levels > 1), packed(levels & 1)
+    return codes if len(codes) <= _ALL_WINDOWS else np.concatenate([codes[:-1:2], codes[-1:]])
+
+
+def packed(bits: np.ndarray) -> NDArray[np.uint64]:
+    return np.packbits(bits.astype(bool), axis=1, bitorder="little").view("<u8")

@@ -1,0 +1,51 @@
+"""Sources as the matcher by meaning sees them: every window's code, and the sentences around a place."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from retold.meaning.codes import Codes, source_codes
+from retold.meaning.encoder import Encoder, Remembering
+from retold.meaning.sentences import Sentences, read_sentences
+from retold.text.language import language_of
+
+_SHORT = 20_000  # characters; such a source is read whole and kept
+_MARGIN = 2500  # characters around a place in a longer one
+
+
+class Reader(Remembering):
+    """An encoder for one job, which also cuts no short text into sentences twice."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder)
+        self._texts: dict[str, Sentences] = {}
+
+    def read(self, texts: Sequence[str]) -> list[Sentences]:
+        new = [each for each in dict.fromkeys(texts) if each not in self._texts]
+        read = dict(zip(new, read_sentences(new, self.encoder), strict=True))
+        self._texts |= {text: each for text, each in read.items() if len(text) <= _SHORT}
+        return [read[text] if text in read else self._texts[text] for text in texts]
+
+    def codes(self, text: str) -> Codes:
+        return source_codes(self.read([text])[0])
+
+    def around(self, text: str, start: int, end: int) -> Sentences:
+        """Whole sentences, from well before `start` to well after `end`."""
+        if len(text) <= _SHORT:
+            return self.read([text])[0]
+        offset = max(0, start - _MARGIN)
+        (read,) = read_sentences([text[offset : end + _MARGIN]], self.encoder, offset)
+        first = min(offset > 0, len(read))
+        return read.part(first, max(first, len(read) - (end + _MARGIN < len(text))))
+
+
+@dataclass(frozen=True)
+class Library:
+    codes: Callable[[], Iterable[tuple[int, str | None, Codes]]]
+    """Each source's number, language and windows."""
+    text: Callable[[int], str]
+    """Of the source with a number."""
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], reader: Reader) -> "Library":
+        codes = [(number, language_of(text), reader.codes(text)) for number, text in enumerate(texts)]
+        return cls(lambda: codes, texts.__getitem__)

@@ -1,0 +1,72 @@
+"""The checks that the matcher by meaning learns from: those of the search by words, and some of its own."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from retold.scanning.planting import excerpt
+from retold.studies.checking.books import Books
+from retold.studies.checking.exercises import Maker
+from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled, Piece, opening, planted
+from retold.studies.checking.material import Material
+from retold.studies.meaning import translations
+from retold.studies.meaning.topics import nearest_texts
+
+_SMALL_BATCH, _SMALL_BATCHES_KEPT = 6, 0.6
+_PASSAGE_WORDS = (60, 100, 150, 150)
+_BOOK_CHARACTERS, _OTHER_BOOKS, _OTHER_DOCUMENTS = 30_000, 400, 60
+
+
+def exercises(
+    material: Material,
+    stories: Mapping[str, Sequence[translations.Story]],
+    news: Mapping[str, list[str]],
+    seed: int,
+) -> Iterator[Batch]:
+    rng = random.Random(seed)
+    for batch in Maker(material, rng).batches():
+        if len(batch.documents) > _SMALL_BATCH or rng.random() < _SMALL_BATCHES_KEPT:
+            yield batch
+    for language, reports in news.items():
+        yield from Maker(Material({language: reports}, []), rng).among_essays()
+    yield from _on_topic(material, rng)
+    yield from translations.exercises(stories, material.essays(), rng)
+
+
+def _on_topic(material: Material, rng: random.Random) -> Iterator[Batch]:
+    """A rewrite inside the honest text that is nearest to its subject, so that the subject does not mark it out."""
+    originals, rewrites = material.originals(), defaultdict(list)
+    for pair in material.rewrites:
+        rewrites[pair.writer].append(pair.rewritten)
+    groups, texts = list(originals), [*originals.values(), *material.others]
+    for group, others in zip(groups, nearest_texts(texts, 12), strict=False):
+        if others:
+            host, length = others.pop(rng.randrange(min(3, len(others)))), rng.choice(_PASSAGE_WORDS)
+            rewrite = rng.choice(rewrites[group])
+            passage = opening(rewrite, length) if rng.random() < 0.4 else excerpt(rewrite, length, rng)
+            rivals = [Labelled(texts[each]) for each in others[: rng.choice((0, 0, 2, 11))]]
+            document = planted(excerpt(texts[host], 250, rng), [(passage, group)], rng)
+            yield Batch([document], [Labelled.whole(originals[group], group), *rivals])
+
+
+def among_books(books: Books, seed: int) -> Batch:
+    """A large library. The documents are cut to the part around a translated case, or to their opening.
+
+    Cases in one language are made by shuffling words, which the search by words finds, so they are not labelled.
+    """
+    rng, in_source, documents = random.Random(seed), defaultdict(list), []
+    translated = {name: books.translated(name) for name in books.documents}
+    others = [name for name, cases in translated.items() if not cases]
+    chosen = set(rng.sample(others, min(len(others), _OTHER_DOCUMENTS)))
+    for name, text in books.documents.items():
+        if translated[name] or name in chosen:
+            start = max(0, translated[name][0].passage.start - _BOOK_CHARACTERS // 3) if translated[name] else 0
+            pieces = []
+            for case in books.cases[name]:
+                origin = f"{name} {case.passage.start}" if case in translated[name] else UNKNOWN
+                pieces.append(Piece(max(0, case.passage.start - start), max(0, case.passage.end - start), origin))
+                if case.source and origin != UNKNOWN:
+                    in_source[case.source.document].append(Piece(case.source.start, case.source.end, origin))
+            documents.append(Labelled(text[start : start + _BOOK_CHARACTERS], pieces))
+    names = {*in_source, *rng.sample(list(books.sources), min(len(books.sources), _OTHER_BOOKS))}
+    return Batch(documents, [Labelled(books.sources[name], in_source[name]) for name in sorted(names)])
