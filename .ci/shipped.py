@@ -14,7 +14,6 @@ from retold.alignment.aligner import align_pairs
 from retold.alignment.model import resolve as alignment_model
 from retold.errors import RetoldError
 from retold.precedence.direction import resolve as direction_model
-from retold.search.model import resolve as search_model
 from retold.studies.checking.classes import Trials
 from retold.studies.checking.material import is_held_out, read_material
 from retold.studies.checking.steps import answers
@@ -35,7 +34,7 @@ CORPORA = MODERN, PAN13, ANSWERS = Path("modern-reuse"), Path("pan13-test"), Pat
 
 def check(config: dict) -> dict:
     material = read_material(MODERN).part(is_held_out)
-    trials = Trials(Path(), search_model(None), config["seed"])
+    trials = Trials(Path(), {}, config["seed"])
     return {
         "honest": trials.honest(material.classes),
         "sentences": trials.sentences(material.essays(), material.originals(), 50),

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
 from retold.checking.check import check
 from retold.checking.findings import Checked, Findings
 from retold.checking.sides import matched_spans
-from retold.search.model import Model
 from retold.studies.checking.files import put
 from retold.studies.checking.labelled import (
     SENTENCES,
@@ -38,7 +38,8 @@ class Trials:
     """Each method runs checks with the default settings, in folders below `scratch`, and gives their figures."""
 
     scratch: Path
-    model: Model
+    options: Mapping[str, Any]
+    """For `check`: the models to measure."""
     seed: int
 
     def honest(self, classes: Mapping[str, Sequence[str]], size: int | None = None) -> Figures:
@@ -47,7 +48,7 @@ class Trials:
         for prompt, essays in classes.items():
             step = size or len(essays)
             for start in range(0, len(essays) - max(2, step) + 1, step):
-                findings = self._check(essays[start : start + step])
+                findings = self.check(essays[start : start + step])
                 grouped = {path for group in findings.groups for path in group}
                 rows += [(prompt, each.reused_share, each.path in grouped) for each in findings.documents]
                 pairs += len(findings.links)
@@ -60,7 +61,7 @@ class Trials:
         }
 
     def journal(self, papers: Sequence[str]) -> Figures:
-        findings = self._check(papers)
+        findings = self.check(papers)
         return {"papers": len(papers), "pairs": len(findings.links), "groups": len(findings.groups)}
 
     def sentences(self, hosts: Sequence[str], sources: Mapping[str, str], count: int) -> Figures:
@@ -74,14 +75,14 @@ class Trials:
             for group, found in rng.sample(usable, min(count, len(usable))):
                 sentence = with_words_changed(rng.choice(found), changes, vocabulary, rng)
                 documents.append((name, planted(rng.choice(hosts), [(sentence, group)], rng)))
-        return self._attributed(documents, sources)
+        return self.attributed(documents, sources)
 
     def language(self, stories: Sequence[str], count: int) -> Figures:
         """News stories against each other; and sentences from one half of them, planted in the other half.
 
         Sentences are chosen and changed by their spaces, so none is planted in a script that has none.
         """
-        shares = [each.reused_share for each in self._check(stories).documents]
+        shares = [each.reused_share for each in self.check(stories).documents]
         figures: Figures = {"stories": len(stories), "over_10": sum(share > 0.1 for share in shares)}
         if not is_unspaced(code_points(stories[0])).any():
             sources = {str(number): text for number, text in enumerate(stories[1::2])}
@@ -98,7 +99,7 @@ class Trials:
             )
             for pair in material.rewrites
         ]
-        return self._attributed(documents, material.originals())
+        return self.attributed(documents, material.originals())
 
     def rings(self, classes: Mapping[str, Sequence[str]], rounds: int) -> Figures:
         """Some of a class have the opening of one more essay on their prompt. Do exactly they form a group?"""
@@ -111,16 +112,16 @@ class Trials:
                     planted(essay, shared * (place < size), rng).text for place, essay in enumerate(members)
                 ]
                 groups = [
-                    sorted(int(Path(path).stem) for path in group) for group in self._check(texts).groups
+                    sorted(int(Path(path).stem) for path in group) for group in self.check(texts).groups
                 ]
                 exact[size].append(list(range(size)) in groups)
         figures = {f"of_{size}.exact": sum(found) for size, found in exact.items()}
         return {"classes": sum(map(len, exact.values())), "exact": sum(figures.values()), **figures}
 
-    def _attributed(self, documents: Sequence[tuple[str, Labelled]], sources: Mapping[str, str]) -> Figures:
+    def attributed(self, documents: Sequence[tuple[str, Labelled]], sources: Mapping[str, str]) -> Figures:
         """By kind, the share of the planted characters that is put down to their source; and what else is marked."""
         number_of = {group: number for number, group in enumerate(sources)}
-        findings = self._check([each.text for _, each in documents], list(sources.values()))
+        findings = self.check([each.text for _, each in documents], list(sources.values()))
         checked, rows = {int(Path(each.path).stem): each for each in findings.documents}, []
         for number, (kind, document) in enumerate(documents):
             ((start, end, group),) = document.pieces
@@ -140,14 +141,14 @@ class Trials:
             shares.append(share.value)
         return {"sources": len(sources), "found": float(np.mean(shares)), "worst": min(shares)} | figures
 
-    def _check(self, documents: Sequence[str], sources: Sequence[str] | None = None) -> Findings:
+    def check(self, documents: Sequence[str], sources: Sequence[str] | None = None) -> Findings:
         with TemporaryDirectory(dir=self.scratch) as name:
 
             def saved(role: str, texts: Sequence[str]) -> Path:
                 return put(Path(name, role), {f"{number:05}.txt": text for number, text in enumerate(texts)})
 
             searched = None if sources is None else saved("sources", sources)
-            return check(saved("documents", documents), sources=searched, model=self.model)
+            return check(saved("documents", documents), sources=searched, **self.options)
 
 
 def _counted(document: Checked) -> Iterator[tuple[int, slice]]:

@@ -11,6 +11,7 @@ from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled, Piece, op
 from retold.studies.checking.material import Material
 from retold.studies.meaning import translations
 from retold.studies.meaning.topics import nearest_texts
+from retold.studies.meaning.translations import NEWS
 
 _SMALL_BATCH, _SMALL_BATCHES_KEPT = 6, 0.6
 _PASSAGE_WORDS = (60, 100, 150, 150)
@@ -20,15 +21,14 @@ _BOOK_CHARACTERS, _OTHER_BOOKS, _OTHER_DOCUMENTS = 30_000, 400, 60
 def exercises(
     material: Material,
     stories: Mapping[str, Sequence[translations.Story]],
-    news: Mapping[str, list[str]],
     seed: int,
 ) -> Iterator[Batch]:
     rng = random.Random(seed)
     for batch in Maker(material, rng).batches():
         if len(batch.documents) > _SMALL_BATCH or rng.random() < _SMALL_BATCHES_KEPT:
             yield batch
-    for language, reports in news.items():
-        yield from Maker(Material({language: reports}, []), rng).among_essays()
+    if news := {each.group: " ".join(each.source) for kind in stories if kind.startswith(NEWS) for each in stories[kind]}:
+        yield from Maker(Material({NEWS: list(news.values())}, []), rng).among_essays()
     yield from _on_topic(material, rng)
     yield from translations.exercises(stories, material.essays(), rng)
 

@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 def resemblance(texts: Sequence[str]) -> np.ndarray:
     """The cosine of each two texts' TF-IDF vectors, and -1 for a text with itself."""
-    vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
+    vectors = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
     cosines = (vectors @ vectors.T).toarray()
     np.fill_diagonal(cosines, -1)
     return cosines

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,10 @@ from retold.studies.corpora.pairs import cut_pairs
 from retold.studies.corpora.store import read_cases, read_documents
 from retold.studies.meaning.topics import nearest_texts
 
-_KINDS = ("person-", "machine-")
+NEWS = "person-"
+"""The kinds that begin so are the same news stories, as people translated them."""
+
+_KINDS = (NEWS, "machine-")
 _SENTENCES = (2, 3, 3, 4, 5, 5, 5, 8)
 
 
@@ -31,13 +34,12 @@ class Story(NamedTuple):
         return " ".join(self.translation[first : first + count])
 
 
-def read_stories(corpus: Path, keeps: Callable[[str], bool]) -> dict[str, list[Story]]:
-    """By kind, which names the two languages. Only the groups that `keeps` accepts."""
+def read_stories(corpus: Path) -> dict[str, list[Story]]:
+    """By kind, which names the two languages."""
     cases = [case for case in read_cases(corpus) if case.kind.startswith(_KINDS)]
     stories = defaultdict(list)
     for pair in cut_pairs(cases, read_documents(corpus)).pairs:
-        if keeps(pair.writer):
-            stories[pair.kind].append(Story(pair.writer, pair.original.splitlines(), pair.rewritten.splitlines()))
+        stories[pair.kind].append(Story(pair.writer, pair.original.splitlines(), pair.rewritten.splitlines()))
     return dict(stories)
 
 

@@ -14,7 +14,7 @@ def run(*, corpus: Path, model: Path, seed: int, record: Path) -> Record:
     """On the prompts and groups that are held out, and on a journal that nothing learns from."""
     material = read_material(corpus).part(is_held_out)
     with scratch_for(record) as folder:
-        trials = Trials(folder, resolve(model), seed)
+        trials = Trials(folder, {"model": resolve(model)}, seed)
         figures = {
             "honest": trials.honest(material.classes),
             "honest_in_threes": trials.honest(material.classes, _SMALL_BATCH),
