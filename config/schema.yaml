@@ -40,6 +40,8 @@ additionalProperties: false
 required:
   [seed, data_seed, folds, shared_run, datasets, language_model, annotation, word_lists, tools, ripper, svm_rank,
    tree_kernel, experiments, controls, explanations, word_space, corpora]
+if: {required: [archive]}
+else: {properties: {datasets: {minProperties: 1}}}
 properties:
   study: {$ref: "#/$defs/name"}
   seed: {$ref: "#/$defs/seeds"}
@@ -49,7 +51,6 @@ properties:
 
   datasets:
     type: object
-    minProperties: 1
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties:
       type: object
@@ -342,6 +343,18 @@ properties:
           answers: {$ref: "#/$defs/name"}
           classes: {$ref: "#/$defs/name"}
           paraphrases: {$ref: "#/$defs/name"}
+
+  archive:
+    type: object
+    additionalProperties: false
+    required: [sources]
+    properties:
+      sources: {type: array, minItems: 1, items: {type: string, minLength: 1}}
+      documents: {$ref: "#/$defs/path"}
+      shards: {$ref: "#/$defs/count"}
+      batch: {$ref: "#/$defs/count"}
+      as_class: {type: boolean}
+      ocr: {type: boolean}
 
   corpora:
     type: object

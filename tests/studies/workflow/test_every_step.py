@@ -5,6 +5,7 @@ import re
 
 import small_mirror
 import yaml
+from archive_study import run_archive
 from project import FEWER_RIPPERS, ROOT, TINY
 
 from retold.studies.workflow.config import merge
@@ -98,6 +99,8 @@ def test_every_step_runs(rerun, tmp_path):
     project.run("snakemake", "items", "ship", "--config", "study=small", RETOLD_MIRROR=mirror)
     shipped = {path.read_bytes() for path in project.root.glob("src/**/*.npz")}
     assert shipped == {path.read_bytes() for path in results.glob("data/models/*.npz")}
+
+    run_archive(project, tmp_path)
 
     logs = "".join(path.read_text() for path in project.root.glob("results/*/logs/**/*.log"))
     steps = {
