@@ -40,6 +40,7 @@ additionalProperties: false
 required:
   [seed, data_seed, folds, shared_run, datasets, language_model, annotation, word_lists, tools, ripper, svm_rank,
    tree_kernel, experiments, controls, explanations, word_space, corpora]
+dependentRequired: {meaning: [check]}
 if: {required: [archive]}
 else: {properties: {datasets: {minProperties: 1}}}
 properties:
@@ -343,6 +344,13 @@ properties:
           answers: {$ref: "#/$defs/name"}
           classes: {$ref: "#/$defs/name"}
           paraphrases: {$ref: "#/$defs/name"}
+
+  meaning:
+    type: object
+    additionalProperties: false
+    required: [translations]
+    properties:
+      translations: {type: array, minItems: 1, items: {type: string, minLength: 1}}
 
   archive:
     type: object

@@ -176,6 +176,12 @@ check:
   corpora: {classes: modern-reuse, paraphrases: webis-cpc-11, books: pan-pc-09, answers: short-answers}
   last_development: 750
 
+# `retold check --meaning` and `retold align --meaning`, on the corpora and the splits of `check`. The encoder is
+# downloaded on first use. Only these kinds of translation are learnt from, so the other languages are unseen.
+meaning:
+  translations:
+    [person-eng-deu, person-eng-spa, person-eng-rus, person-eng-zho, person-eng-arb, person-eng-hin, machine-ru-en]
+
 controls:
   length_only: &length {like: ripper_preselected, features: [F17, F18, F19], about: Only the length}
   length_matched: &matched {like: ripper_preselected, length_matched: true, about: Length-matched pairs}

@@ -63,6 +63,7 @@ SHIPPED = {
     "direction": "retold/precedence/model.npz",
     "scan": "retold/scanning/model.npz",
     "check": "retold/search/model.npz",
+    "meaning": "retold/meaning/model.npz",
 }
 CACHED_TOOLS = {
     "kenlm": tools.KENLM,

@@ -33,7 +33,9 @@ def add_by_meaning(
         aside = set() if searched.is_class else classmates
         library = indexed_library(searched.index, reader)
         sought = [_sought(each, searched, _parted(passages[each.path], aside)[1]) for each in batch]
-        for each, own in zip(batch, _with_progress(search(sought, library, reader, model), batch), strict=True):
+        for each, own in zip(
+            batch, _with_progress(search(sought, library, reader, model), batch), strict=True
+        ):
             kept, known = _parted(found[each.path], aside)
             for new in own:
                 known = with_paraphrase(known, new, searched.name(new.source), library.text(new.source))
@@ -43,7 +45,9 @@ def add_by_meaning(
 
 def _parted(passages: Sequence[Found], sources: Collection[str]) -> tuple[list[Found], list[Found]]:
     """Those from these sources, and the others."""
-    return [each for each in passages if each.source in sources], [each for each in passages if each.source not in sources]
+    return [each for each in passages if each.source in sources], [
+        each for each in passages if each.source not in sources
+    ]
 
 
 def _sought(document: Prepared, searched: Searched, known: Sequence[Found]) -> Sought:
@@ -52,5 +56,9 @@ def _sought(document: Prepared, searched: Searched, known: Sequence[Found]) -> S
     return Sought(document.document.text, left_out, explained, searched.left_out(document.owner))
 
 
-def _with_progress(results: Iterator[list[Paraphrase]], batch: Sequence[Prepared]) -> Iterator[list[Paraphrase]]:
-    return spread(lambda some: list(islice(results, len(some))), batch, "Searching by meaning", 1, largest_batch=1)
+def _with_progress(
+    results: Iterator[list[Paraphrase]], batch: Sequence[Prepared]
+) -> Iterator[list[Paraphrase]]:
+    return spread(
+        lambda some: list(islice(results, len(some))), batch, "Searching by meaning", 1, largest_batch=1
+    )

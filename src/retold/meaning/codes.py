@@ -26,7 +26,11 @@ def source_codes(sentences: Sentences) -> Codes:
     vectors = sentences.window_vectors()
     levels = np.digitize(vectors, (-_STEP, 0, _STEP))
     codes = np.empty(len(vectors), CODE)
-    codes["span"], codes["signs"], codes["halves"] = sentences.window_spans(), packed(levels > 1), packed(levels & 1)
+    codes["span"], codes["signs"], codes["halves"] = (
+        sentences.window_spans(),
+        packed(levels > 1),
+        packed(levels & 1),
+    )
     return codes if len(codes) <= _ALL_WINDOWS else np.concatenate([codes[:-1:2], codes[-1:]])
 
 

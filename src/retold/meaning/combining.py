@@ -41,7 +41,11 @@ def with_paraphrase(known: Sequence[Found], new: Paraphrase, source: str, source
         before = tuple(each for each in new.sentences if each.end <= clash[0].start)
         after = tuple(each for each in new.sentences if each.start >= clash[0].end)
         longer = max(before, after, key=len)
-        return with_paraphrase(known, new._replace(sentences=longer), source, source_text) if longer else list(known)
+        return (
+            with_paraphrase(known, new._replace(sentences=longer), source, source_text)
+            if longer
+            else list(known)
+        )
     return [*(each for each in known if each not in parts), _merged(new, parts, source, source_text)]
 
 

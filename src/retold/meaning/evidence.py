@@ -68,11 +68,17 @@ def _against_rivals(region: Region, chain: Chain) -> list[float]:
     low, high = region.theirs.spans[chain[:, 1].min(), 0], region.theirs.spans[chain[:, 1].max(), 1]
     first = min(int(windows[:, 1].searchsorted(start, "right")), len(windows) - 1)
     near = slice(first, max(first + 1, int(windows[:, 0].searchsorted(end))))
-    inside = (np.minimum(windows[near, 1], end) - np.maximum(windows[near, 0], start)) / np.diff(windows[near])[:, 0]
+    inside = (np.minimum(windows[near, 1], end) - np.maximum(windows[near, 0], start)) / np.diff(
+        windows[near]
+    )[:, 0]
     share = np.maximum(inside, 0.01) ** 2
     share /= share.sum()
     hits = hits.part(near)
-    own = (hits.sources == region.source) & (hits.spans[..., 1] > low - SAME_PLACE) & (hits.spans[..., 0] < high + SAME_PLACE)
+    own = (
+        (hits.sources == region.source)
+        & (hits.spans[..., 1] > low - SAME_PLACE)
+        & (hits.spans[..., 0] < high + SAME_PLACE)
+    )
     cosines, others = (hits.cosines * own).max(axis=1), rivals(hits, own.T[..., None])[:, 0]
     return [
         cosines @ share,

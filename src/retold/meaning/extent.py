@@ -35,7 +35,10 @@ def describe(region: Region, chain: Chain, cells: NDArray[np.int64], encoder: Re
     first, stop = region.rows[0] + rows[0], region.rows[0] + rows[-1] + 1
     outside = sum(
         each.sums().sum(axis=0)
-        for each in (whole.part(max(0, first - _OUTSIDE), first), whole.part(stop, min(len(whole), stop + _OUTSIDE)))
+        for each in (
+            whole.part(max(0, first - _OUTSIDE), first),
+            whole.part(stop, min(len(whole), stop + _OUTSIDE)),
+        )
     )
     static, their_static = ours.sums()[rows], theirs.sums()[low : high + 1].sum(axis=0)
     encoded = encoder.encode(ours.texts)[rows]
@@ -54,7 +57,9 @@ def describe(region: Region, chain: Chain, cells: NDArray[np.int64], encoder: Re
     # The neighbour that lies towards the chain's middle, and the one that lies away from it.
     inwards = np.where(rows < chain[:, 0].mean(), 1, -1)
     neighbours = [np.clip(np.arange(len(rows)) + step * inwards, 0, len(rows) - 1) for step in (1, -1)]
-    room = np.where(inwards > 0, region.columns[0] + low, len(region.source_sentences) - 1 - region.columns[0] - high)
+    room = np.where(
+        inwards > 0, region.columns[0] + low, len(region.source_sentences) - 1 - region.columns[0] - high
+    )
     features = [
         *own,
         *(each[other] for other in neighbours for each in own),

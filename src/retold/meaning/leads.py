@@ -35,8 +35,16 @@ def describe(hits: Hits, windows: NDArray[np.int64]) -> Matrix:
     """By window and rank. The hits are one document's, and `windows` has each window's start and end in it."""
     cosines, sources, spans = hits.cosines[:, :LEADS], hits.sources[:, :LEADS], hits.spans[:, :LEADS]
     ours = np.diff(windows) + 1
-    columns = [cosines, np.arange(LEADS), np.log(hits.searched + 1), np.log(ours), np.log((np.diff(spans)[..., 0] + 1) / ours)]
-    columns += [rivals(hits, np.arange(LEADS) == np.arange(KEPT)[:, None, None])[..., each] for each in range(3)]
+    columns = [
+        cosines,
+        np.arange(LEADS),
+        np.log(hits.searched + 1),
+        np.log(ours),
+        np.log((np.diff(spans)[..., 0] + 1) / ours),
+    ]
+    columns += [
+        rivals(hits, np.arange(LEADS) == np.arange(KEPT)[:, None, None])[..., each] for each in range(3)
+    ]
     columns.append((hits.sources >= 0).sum(axis=1, keepdims=True))
     numbers = np.arange(len(windows))
     for shift in (-2, -1, 1, 2):
@@ -46,7 +54,10 @@ def describe(hits: Hits, windows: NDArray[np.int64]) -> Matrix:
             np.abs(hits.spans[other, None, :, 0] - spans[..., :1]) < _NEAR
         )
         cosine = (hits.cosines[other, None] * same).max(axis=2)
-        columns += [np.where(exists, cosine, -0.1), exists * (cosine > 0) * (cosine - hits.cosines[other, 3:4])]
+        columns += [
+            np.where(exists, cosine, -0.1),
+            exists * (cosine > 0) * (cosine - hits.cosines[other, 3:4]),
+        ]
     return np.stack(np.broadcast_arrays(*columns), axis=2, dtype=np.float32)
 
 
@@ -64,11 +75,15 @@ def joined(hits: Hits, windows: NDArray[np.int64], chosen: NDArray[np.bool_]) ->
     """The chosen hits, by window and rank, joined where they are near each other in both texts."""
     by_source = defaultdict[int, list[Lead]](list)
     for window, rank in np.argwhere(chosen).tolist():
-        new = Lead(*windows[window].tolist(), int(hits.sources[window, rank]), *hits.spans[window, rank].tolist())
+        new = Lead(
+            *windows[window].tolist(), int(hits.sources[window, rank]), *hits.spans[window, rank].tolist()
+        )
         leads = by_source[new.source]
         for number in reversed(range(max(0, len(leads) - LEADS), len(leads))):
             old = leads[number]
-            apart = max(new.source_start - old.source_end, old.source_start - new.source_end, new.start - old.end)
+            apart = max(
+                new.source_start - old.source_end, old.source_start - new.source_end, new.start - old.end
+            )
             start, end = min(old.source_start, new.source_start), max(old.source_end, new.source_end)
             if apart < _NEAR and max(new.end - old.start, end - start) < _LONGEST:
                 leads[number] = Lead(old.start, new.end, old.source, start, end)

@@ -22,7 +22,9 @@ _LOWEST = 0.12  # cosine; unrelated windows reach this
 _SLACK = 0.07  # how far the signs alone may underrate a window that is still looked at
 _TILE, _CHUNK, _THREAD_QUERIES = 1024, 1 << 16, 64
 _SCALE = 256  # of a query's numbers, as bytes
-_BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").view(np.uint64)[:, 0]
+_BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").view(
+    np.uint64
+)[:, 0]
 
 
 class Hits(NamedTuple):
@@ -111,7 +113,9 @@ def _scan(
             u, v, w, x, y, z = signs[query]
             for place in range(size):
                 half = _bits_set(a[place] ^ u) + _bits_set(b[place] ^ v) + _bits_set(c[place] ^ w)
-                differing[place] = half + _bits_set(d[place] ^ x) + _bits_set(e[place] ^ y) + _bits_set(f[place] ^ z)
+                differing[place] = (
+                    half + _bits_set(d[place] ^ x) + _bits_set(e[place] ^ y) + _bits_set(f[place] ^ z)
+                )
             limit = np.int16(WIDTH / np.pi * np.arccos(min(1.0, cosines[query, -1] - _SLACK)))
             for block in range(0, size, 64):
                 some, passing = differing[block : min(size, block + 64)], np.int16(0)
@@ -121,7 +125,9 @@ def _scan(
                     if differing[place] > limit:
                         continue
                     if not scales[place]:
-                        scales[place] = _unpack(their_bytes[first + place], byte_bits, eights[place], levels[place])
+                        scales[place] = _unpack(
+                            their_bytes[first + place], byte_bits, eights[place], levels[place]
+                        )
                     product = np.int32(0)
                     for column in range(WIDTH):
                         product = np.int32(product + np.int32(numbers[query, column]) * levels[place, column])
@@ -136,11 +142,16 @@ def _scan(
 
 @njit(cache=True, nogil=True)
 def _unpack(
-    code: NDArray[np.uint8], byte_bits: NDArray[np.uint64], eights: NDArray[np.uint64], levels: NDArray[np.int8]
+    code: NDArray[np.uint8],
+    byte_bits: NDArray[np.uint64],
+    eights: NDArray[np.uint64],
+    levels: NDArray[np.int8],
 ) -> float:
     """Write a code's levels as -3, -1, 1 or 3. `eights` is the same memory. Returns what makes a product a cosine."""
     for byte in range(len(eights)):
-        eights[byte] = byte_bits[code[byte]] << np.uint64(2) | byte_bits[code[8 * WORDS + byte]] << np.uint64(1)
+        eights[byte] = byte_bits[code[byte]] << np.uint64(2) | byte_bits[code[8 * WORDS + byte]] << np.uint64(
+            1
+        )
     squares = 0
     for column in range(WIDTH):
         levels[column] -= 3

@@ -35,7 +35,9 @@ class Paraphrase(NamedTuple):
 
     @property
     def source_span(self) -> tuple[int, int]:
-        return min(each.source_start for each in self.sentences), max(each.source_end for each in self.sentences)
+        return min(each.source_start for each in self.sentences), max(
+            each.source_end for each in self.sentences
+        )
 
 
 def delimited(region: Region, cells: NDArray[np.int64], logits: Matrix, score: float) -> Iterator[Paraphrase]:
@@ -55,7 +57,9 @@ def joined(passages: Sequence[Paraphrase]) -> list[Paraphrase]:
     taken, parts = defaultdict[int, list[tuple[int, int]]](list), []
     for each in sorted(passages, key=lambda each: each.span[0] - each.span[1]):
         others = taken[each.source]
-        left = tuple(one for one in each.sentences if not any(start <= one.start < end for start, end in others))
+        left = tuple(
+            one for one in each.sentences if not any(start <= one.start < end for start, end in others)
+        )
         if left:
             parts.append(each._replace(sentences=left))
             others.append(parts[-1].span)
@@ -71,4 +75,6 @@ def joined(passages: Sequence[Paraphrase]) -> list[Paraphrase]:
 def _follows(one: Paraphrase, other: Paraphrase) -> bool:
     (low, high), (other_low, other_high) = one.source_span, other.source_span
     apart = max(other_low - high, low - other_high)
-    return one.source == other.source and other.span[0] - one.span[1] < _BETWEEN and apart < _BETWEEN_IN_SOURCE
+    return (
+        one.source == other.source and other.span[0] - one.span[1] < _BETWEEN and apart < _BETWEEN_IN_SOURCE
+    )

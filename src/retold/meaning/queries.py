@@ -45,8 +45,12 @@ def look_up(documents: Sequence[Sought], library: Library, reader: Reader) -> li
         return [[] for _ in documents]
 
     stacked, owners = np.vstack(vectors), np.arange(len(documents)).repeat(counts)
-    excluded = sorted(number << 32 | source for number, each in enumerate(documents) for source in each.excluded)
-    searches = defaultdict[str | None, Nearest](lambda: Nearest(stacked, owners, np.array(excluded, np.int64)))
+    excluded = sorted(
+        number << 32 | source for number, each in enumerate(documents) for source in each.excluded
+    )
+    searches = defaultdict[str | None, Nearest](
+        lambda: Nearest(stacked, owners, np.array(excluded, np.int64))
+    )
     for source, language, codes in library.codes():
         searches[language].add(source, codes)
     found, stops = [each.hits() for each in searches.values()], np.cumsum(counts)

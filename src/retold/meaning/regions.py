@@ -49,15 +49,22 @@ class Region:
     chains: list[Chain] = field(init=False)
 
     def texts(self) -> list[str]:
-        return self.query.sentences.texts[slice(*self.rows)] + self.source_sentences.texts[slice(*self.columns)]
+        return (
+            self.query.sentences.texts[slice(*self.rows)] + self.source_sentences.texts[slice(*self.columns)]
+        )
 
     def align(self, encoder: Remembering) -> None:
-        self.ours, self.theirs = self.query.sentences.part(*self.rows), self.source_sentences.part(*self.columns)
+        self.ours, self.theirs = (
+            self.query.sentences.part(*self.rows),
+            self.source_sentences.part(*self.columns),
+        )
         self.alike = alike = similarity(self.ours, self.theirs, encoder)
         scores = 0.6 * alike.encoded + 0.3 * alike.static + 0.3 * alike.tokens
         chance = 0.2 + 0.35 * (scores.mean(axis=0) + scores.mean(axis=1, keepdims=True))
         ours, theirs = weights(self.ours), weights(self.theirs)
-        self.gains = (scores - np.minimum(chance, 0.55)) * np.sqrt(ours[:, None] * np.minimum(ours[:, None], theirs))
+        self.gains = (scores - np.minimum(chance, 0.55)) * np.sqrt(
+            ours[:, None] * np.minimum(ours[:, None], theirs)
+        )
         self.gains[~self.query.usable[slice(*self.rows)]] = -1
         self.chains = list(chains(self.gains, 0.12 * ours, _LEAST_GAIN))
 

@@ -32,7 +32,11 @@ def search(
         queries = look_up([documents[each] for each in np.flatnonzero(batches == batch)], library, reader)
         for first in range(0, len(queries), _BATCH_DOCUMENTS):
             regions = [
-                [each for query in own for each in promising(query, library, reader, model.filter, WORTH_ENCODING)]
+                [
+                    each
+                    for query in own
+                    for each in promising(query, library, reader, model.filter, WORTH_ENCODING)
+                ]
                 for own in queries[first : first + _BATCH_DOCUMENTS]
             ]
             align([each for own in regions for each in own], reader)
@@ -40,7 +44,9 @@ def search(
                 yield joined([passage for each in own for passage in _believed(each, reader, model)])
 
 
-def promising(query: Query, library: Library, reader: Reader, filter: Network, least: float) -> Iterator[Region]:
+def promising(
+    query: Query, library: Library, reader: Reader, filter: Network, least: float
+) -> Iterator[Region]:
     """The regions around the hits to which the filter gives a probability of at least `least`."""
     rows = leads.describe(query.hits, query.windows)
     chances = filter.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
@@ -69,7 +75,10 @@ def _believed(region: Region, reader: Reader, model: Model) -> Iterator[Paraphra
     for chain in long_chains(region):
         row = evidence.describe(region, chain)[None]
         if is_translation(region, chain):
-            score, needed = model.translation_judge.probabilities(row[:, : evidence.ANY_LANGUAGE]), TRANSLATION_THRESHOLD
+            score, needed = (
+                model.translation_judge.probabilities(row[:, : evidence.ANY_LANGUAGE]),
+                TRANSLATION_THRESHOLD,
+            )
         else:
             score, needed = model.judge.probabilities(row), THRESHOLD
         if score[0] >= needed:

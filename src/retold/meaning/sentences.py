@@ -40,7 +40,9 @@ class Sentences:
     def part(self, first: int, stop: int) -> "Sentences":
         bounds = self.bounds[first : stop + 1]
         tokens = self.tokens[bounds[0] : bounds[-1]]
-        return Sentences(self.spans[first:stop], self.texts[first:stop], tokens, bounds - bounds[0], self.static)
+        return Sentences(
+            self.spans[first:stop], self.texts[first:stop], tokens, bounds - bounds[0], self.static
+        )
 
     def between(self, start: int, end: int) -> tuple[int, int]:
         """The first and the stop of the sentences that reach into these characters."""

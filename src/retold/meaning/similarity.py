@@ -36,7 +36,9 @@ def similarity(ours: Sentences, theirs: Sentences, encoder: Remembering) -> Simi
     )
 
 
-def _overlap(keys: NDArray[np.int64], weights: Matrix, rows: NDArray[np.int64], shape: tuple[int, int]) -> Matrix:
+def _overlap(
+    keys: NDArray[np.int64], weights: Matrix, rows: NDArray[np.int64], shape: tuple[int, int]
+) -> Matrix:
     distinct, columns = np.unique(keys, return_inverse=True)
     bags = np.zeros((sum(shape), len(distinct)), np.float32)
     bags[rows, columns] = weights

@@ -59,6 +59,10 @@ def indexed_library(index: Index, reader: Reader) -> Library:
             if source in made:
                 yield source, *made[source]
             else:
-                yield source, index.entry(source).language, np.frombuffer(index.blob(NAME, source) or b"", CODE)
+                yield (
+                    source,
+                    index.entry(source).language,
+                    np.frombuffer(index.blob(NAME, source) or b"", CODE),
+                )
 
     return Library(codes, lru_cache(_RECENT_TEXTS)(index.text))

@@ -59,6 +59,7 @@ def small_study(corpora):
                 },
             },
             "check": {"last_development": 14},
+            "meaning": {"translations": ["machine-ru-en"]},
         },
     )
 

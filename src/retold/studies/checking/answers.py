@@ -7,12 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from retold.checking.check import check
 from retold.checking.findings import Findings
 from retold.pan.pairs import Pair
+from retold.studies.checking.files import put
 from retold.text.words import shingles, words
 
 _REUSED_SHARE = 0.1
 _WORDINGS = {"cut": "verbatim", "light": "light", "heavy": "heavy"}
+
+
+def check_answers(pairs: Sequence[Pair], scratch: Path, **options: Any) -> Findings:
+    """Every answer against all the sources. `options` are `check`'s."""
+    answers = put(scratch / "answers", {pair.name: pair.text for pair in pairs})
+    sources = put(scratch / "sources", {pair.source_name: pair.source for pair in pairs})
+    return check(answers, sources=sources, **options)
 
 
 def measure(pairs: Sequence[Pair], findings: Findings) -> dict[str, Any]:

@@ -27,7 +27,12 @@ def exercises(
     for batch in Maker(material, rng).batches():
         if len(batch.documents) > _SMALL_BATCH or rng.random() < _SMALL_BATCHES_KEPT:
             yield batch
-    if news := {each.group: " ".join(each.source) for kind in stories if kind.startswith(NEWS) for each in stories[kind]}:
+    if news := {
+        each.group: " ".join(each.source)
+        for kind in stories
+        if kind.startswith(NEWS)
+        for each in stories[kind]
+    }:
         yield from Maker(Material({NEWS: list(news.values())}, []), rng).among_essays()
     yield from _on_topic(material, rng)
     yield from translations.exercises(stories, material.essays(), rng)
@@ -60,11 +65,15 @@ def among_books(books: Books, seed: int) -> Batch:
     chosen = set(rng.sample(others, min(len(others), _OTHER_DOCUMENTS)))
     for name, text in books.documents.items():
         if translated[name] or name in chosen:
-            start = max(0, translated[name][0].passage.start - _BOOK_CHARACTERS // 3) if translated[name] else 0
+            start = (
+                max(0, translated[name][0].passage.start - _BOOK_CHARACTERS // 3) if translated[name] else 0
+            )
             pieces = []
             for case in books.cases[name]:
                 origin = f"{name} {case.passage.start}" if case in translated[name] else UNKNOWN
-                pieces.append(Piece(max(0, case.passage.start - start), max(0, case.passage.end - start), origin))
+                pieces.append(
+                    Piece(max(0, case.passage.start - start), max(0, case.passage.end - start), origin)
+                )
                 if case.source and origin != UNKNOWN:
                     in_source[case.source.document].append(Piece(case.source.start, case.source.end, origin))
             documents.append(Labelled(text[start : start + _BOOK_CHARACTERS], pieces))

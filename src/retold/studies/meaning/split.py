@@ -8,7 +8,6 @@ from retold.studies.meaning.events import held_out_reports
 from retold.studies.meaning.translations import NEWS, Story, read_stories
 
 
-
 class Translations(NamedTuple):
     training: dict[str, list[Story]]
     """By kind, for the languages that are learnt from."""
@@ -26,7 +25,11 @@ def read_translations(corpus: Path, kinds: list[str]) -> Translations:
     reports = held_out_reports(next(iter(news.values()))) if news else []
     reported = {group for pair in reports for group in pair}
     training = {
-        kind: [each for each in stories.get(kind, ()) if not is_held_out(each.group) and each.group not in reported]
+        kind: [
+            each
+            for each in stories.get(kind, ())
+            if not is_held_out(each.group) and each.group not in reported
+        ]
         for kind in kinds
     }
     held_out = {kind: [each for each in own if is_held_out(each.group)] for kind, own in stories.items()}

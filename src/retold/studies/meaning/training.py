@@ -53,10 +53,17 @@ def train(batches: Sequence[Batch], reader: Reader, seed: int, provenance: Mappi
     random = np.random.default_rng(seed)
     cases = [case for batch in batches for case in looked_up(batch, reader)]
     filter_ = _fitted([_filter_examples(case) for case in cases], _FILTER, random, 1)
-    return fitted(filter_, chain_examples(cases, reader, filter_), random, {**provenance, "batches": len(batches), "seed": seed})
+    return fitted(
+        filter_,
+        chain_examples(cases, reader, filter_),
+        random,
+        {**provenance, "batches": len(batches), "seed": seed},
+    )
 
 
-def fitted(filter_: Network, examples: Examples, random: np.random.Generator, provenance: Mapping[str, Any]) -> Model:
+def fitted(
+    filter_: Network, examples: Examples, random: np.random.Generator, provenance: Mapping[str, Any]
+) -> Model:
     counts = {f"{name}_examples": sum(len(labels) for _, labels in each) for name, each in examples.items()}
     return Model(
         filter_,
@@ -74,7 +81,12 @@ def looked_up(batch: Batch, reader: Reader) -> Iterator[Case]:
         for number, start, end in holders:
             common[number].append((start, end))
     sought = [
-        Sought(each.text, common[number], [p[:2] for p in each.pieces if p.origin == UNKNOWN], () if batch.sources else [number])
+        Sought(
+            each.text,
+            common[number],
+            [p[:2] for p in each.pieces if p.origin == UNKNOWN],
+            () if batch.sources else [number],
+        )
         for number, each in enumerate(batch.documents)
     ]
     library = Library.of_texts([each.text for each in sources], reader)
@@ -90,7 +102,9 @@ def _filter_examples(case: Case) -> tuple[Matrix, Matrix]:
     for source in np.unique(sources[sources >= 0]) if origins else ():
         if origins & {each.origin for each in case.sources[source].pieces}:
             for window, rank in np.argwhere(sources == source):
-                shares[window, rank] = case.shares(windows[window][None], source, *hits.spans[window, rank])[0]
+                shares[window, rank] = case.shares(windows[window][None], source, *hits.spans[window, rank])[
+                    0
+                ]
     known = (shares >= _INSIDE) | (shares <= _OUTSIDE)
     return leads.describe(hits, windows)[known], (shares[known] >= _INSIDE).astype(np.float32)
 
@@ -117,15 +131,25 @@ def chain_examples(cases: Sequence[Case], reader: Reader, filter_: Network) -> E
 def _region_examples(case: Case, region: Region, reader: Reader) -> Iterator[tuple[str, Matrix, Any]]:
     """No corpus has honest writers on one prompt in two languages. Those who share few words stand in for them."""
     for chain in long_chains(region):
-        source = region.source, region.theirs.spans[chain[:, 1], 0].min(), region.theirs.spans[chain[:, 1], 1].max()
+        source = (
+            region.source,
+            region.theirs.spans[chain[:, 1], 0].min(),
+            region.theirs.spans[chain[:, 1], 1].max(),
+        )
         shares = case.shares(region.ours.spans, *source)
         share = np.average(shares[chain[:, 0]], weights=region.ours.lengths[chain[:, 0]])
         if not (share >= _INSIDE or share <= _OUTSIDE):
             continue
-        row, is_reuse, translated = evidence.describe(region, chain)[None], share >= _INSIDE, is_translation(region, chain)
+        row, is_reuse, translated = (
+            evidence.describe(region, chain)[None],
+            share >= _INSIDE,
+            is_translation(region, chain),
+        )
         if not translated:
             yield "judge", row, [is_reuse]
-        if translated or (not is_reuse and region.alike.pairs[chain[:, 0], chain[:, 1]].mean() < _OWN_WORDING):
+        if translated or (
+            not is_reuse and region.alike.pairs[chain[:, 0], chain[:, 1]].mean() < _OWN_WORDING
+        ):
             yield "translation_judge", row[:, : evidence.ANY_LANGUAGE], [is_reuse]
         if is_reuse:
             cells = extent.candidates(region, chain)
@@ -135,7 +159,10 @@ def _region_examples(case: Case, region: Region, reader: Reader) -> Iterator[tup
 
 
 def _fitted(
-    parts: Sequence[tuple[Matrix, Matrix]], schedule: Schedule, random: np.random.Generator, count: int = _NETWORKS
+    parts: Sequence[tuple[Matrix, Matrix]],
+    schedule: Schedule,
+    random: np.random.Generator,
+    count: int = _NETWORKS,
 ) -> Network:
     """The mean of `count` networks."""
     if not any(len(labels) for _, labels in parts):

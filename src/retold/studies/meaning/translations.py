@@ -43,7 +43,9 @@ def read_stories(corpus: Path) -> dict[str, list[Story]]:
     return dict(stories)
 
 
-def exercises(kinds: Mapping[str, Sequence[Story]], essays: Sequence[str], rng: random.Random) -> Iterator[Batch]:
+def exercises(
+    kinds: Mapping[str, Sequence[Story]], essays: Sequence[str], rng: random.Random
+) -> Iterator[Batch]:
     """The hard negatives are the most similar other story, which is often of the same event, and the rest of a story."""
     for given in kinds.values():
         nearest = nearest_texts([" ".join(each.source) for each in given], 3)
@@ -53,7 +55,9 @@ def exercises(kinds: Mapping[str, Sequence[Story]], essays: Sequence[str], rng: 
             yield Batch([_document(each, stories, essays, rng) for each in stories], present)
             for story, source, others in zip(stories, sources, nearest, strict=True):
                 if (form := rng.random()) < 0.35:
-                    library = [source] * (rng.random() < 0.6) + [sources[each] for each in others[: rng.choice((1, 3))]]
+                    library = [source] * (rng.random() < 0.6) + [
+                        sources[each] for each in others[: rng.choice((1, 3))]
+                    ]
                     yield Batch([_document(story, stories, essays, rng)], library or [source])
                 elif form < 0.7 and len(story.source) == len(story.translation) >= 8:
                     yield _same_story(story, rng)

@@ -22,7 +22,10 @@ def translations(trials: Trials, kinds: Mapping[str, Sequence[Story]], essays: S
     rng, figures, shares, marked = random.Random(trials.seed), {}, [], []
     for kind, given in kinds.items():
         _, one, other = kind.split("-")
-        for name, stories in ((f"{one}-{other}", given), (f"{other}-{one}", [each.reversed() for each in given])):
+        for name, stories in (
+            (f"{one}-{other}", given),
+            (f"{other}-{one}", [each.reversed() for each in given]),
+        ):
             documents = [
                 (name, planted(rng.choice(essays), [(each.lines(_SENTENCES, rng), each.group)], rng))
                 for each in stories
@@ -31,7 +34,11 @@ def translations(trials: Trials, kinds: Mapping[str, Sequence[Story]], essays: S
             figures |= {key: value for key, value in result.items() if key.startswith("by_kind.")}
             shares.append(result["found"])
             marked.append(result["surrounding_marked"])
-    return {"found": float(np.mean(shares)), "worst": min(shares), "surrounding_marked": float(np.mean(marked))} | figures
+    return {
+        "found": float(np.mean(shares)),
+        "worst": min(shares),
+        "surrounding_marked": float(np.mean(marked)),
+    } | figures
 
 
 def one_event(
@@ -48,7 +55,10 @@ def one_event(
         having = [each for each in versions if one in each and other in each]
         first = " ".join(having[0][one].source)
         same.append((first, " ".join(having[0][other].source)))
-        across += [(first, " ".join(each[other].translation)) for each in rng.sample(having, min(languages, len(having)))]
+        across += [
+            (first, " ".join(each[other].translation))
+            for each in rng.sample(having, min(languages, len(having)))
+        ]
     return {"one_language": independent(trials, same), "two_languages": independent(trials, across)}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from retold.studies.alignment import section as alignment
 from retold.studies.best import section as best
 from retold.studies.checking import section as check
+from retold.studies.meaning import section as meaning
 from retold.studies.neighbours import claims as neighbours_claims
 from retold.studies.neighbours import section as neighbours
 from retold.studies.precedence import section as direction
@@ -33,6 +34,7 @@ _TASKS: dict[str, Callable[[Study], list[Section]]] = {
     "direction": direction.sections,
     "scan": scan.sections,
     "check": check.sections,
+    "meaning": meaning.sections,
 }
 
 

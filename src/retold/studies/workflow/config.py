@@ -18,7 +18,7 @@ from retold.studies.workflow.plans import LEARNERS, variants
 Config = dict[str, Any]
 
 # The parts of a study beyond the first paper. Each has a config key, a rule file and records of this name.
-TASKS = ("best", "neighbours", "alignment", "direction", "scan", "check")
+TASKS = ("best", "neighbours", "alignment", "direction", "scan", "check", "meaning")
 
 # Their files would be those of other steps.
 _RESERVED = {"best", "best_pair", "features", "kinds", "statistics"}

@@ -25,9 +25,13 @@ def run(
 ) -> Record:
     """Learns from the prompts, groups and events that are not held out."""
     whole, stories = read_material(classes), read_translations(classes, translations).training
-    material = replace(whole.part(lambda group: not is_held_out(group)), others=read_pupils(classes, whole.classes))
+    material = replace(
+        whole.part(lambda group: not is_held_out(group)), others=read_pupils(classes, whole.classes)
+    )
     if paraphrases:
-        material = replace(material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed))
+        material = replace(
+            material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed)
+        )
     batches = list(exercises(material, stories, seed))
     if books:
         batches.append(among_books(Books.read(books, last_development, True), seed))

@@ -1,0 +1,23 @@
+from dataclasses import replace
+from pathlib import Path
+
+from retold.studies.checking.book_check import check_books
+from retold.studies.checking.book_measures import measure
+from retold.studies.checking.books import Books
+from retold.studies.evaluation.nesting import flatten
+from retold.studies.evaluation.record import Record
+from retold.studies.scratch import scratch_for
+
+
+def run(
+    *, corpus: Path, last_development: int, min_words: int, record: Path, model: Path, judge: Path
+) -> Record:
+    """The reporting documents against an index of all the sources, with the translated cases scored too."""
+    books = Books.read(corpus, last_development, development=False)
+    books = replace(
+        books, scored={name: cases + books.translated(name) for name, cases in books.scored.items()}
+    )
+    with scratch_for(record) as folder:
+        options = {"min_words": min_words, "model": model, "meaning": True, "meaning_judge": judge}
+        findings, seconds = check_books(books, folder, **options)
+    return Record(flatten(measure(books, findings)), seconds=seconds)
