@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from numbers import Integral
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from retold.checking.assembly import assemble
 from retold.checking.common_text import common_texts
@@ -29,6 +29,7 @@ from retold.files.authors import without_receipts
 from retold.files.documents import require_ocr
 from retold.files.folders import find_files
 from retold.files.writing import Place
+from retold.meaning.hub import LANGUAGES, load_encoder, require_meaning
 from retold.parallel import CORES, Progress, reporting_to, spread
 from retold.precedence.direction import ModelOrFile, resolve
 from retold.precedence.model import Model
@@ -37,6 +38,10 @@ from retold.search.indexing import Paths, existing, listed
 from retold.search.search import MIN_WORDS
 from retold.search.store import opened, own_files
 from retold.search.update import indexed_once
+
+if TYPE_CHECKING:
+    from retold.meaning.encoder import Encoder
+    from retold.meaning.model import Model as Judge
 
 LOWEST_MIN_WORDS = 5
 """Shorter runs of words are shared by any two texts."""
@@ -49,6 +54,7 @@ class _Settings(NamedTuple):
     count_common: bool
     search_model: search_model.Model
     direction_model: Model
+    meaning: "tuple[Encoder, Judge] | None" = None
 
 
 def check(
@@ -62,6 +68,9 @@ def check(
     ocr: bool = False,
     min_words: int = MIN_WORDS,
     count_common: bool = False,
+    meaning: bool = False,
+    meaning_model: Place | None = None,
+    meaning_judge: "Judge | Place | None" = None,
     model: search_model.ModelOrFile = None,
     direction_model: ModelOrFile = None,
     decisions: Place | None = None,
@@ -81,6 +90,10 @@ def check(
     words is reported. `model` and `direction_model` replace the package's models. The findings follow the
     `decisions` in a file that a report exported.
 
+    With `meaning`, paraphrases and translations are found too. That needs the extra `meaning`, and a model that is
+    downloaded the first time unless `meaning_model` names a folder with its files. `meaning_judge` replaces the
+    package's judge of such passages.
+
     `progress` is called with a stage's name, how many of its items are done, and how many it has. An exception
     that it raises cancels the check.
     """
@@ -92,6 +105,10 @@ def check(
         raise RetoldError(f"authors can be told by 'folders', not by {authors!r}")
     if ocr:
         require_ocr()
+    if meaning:
+        require_meaning()
+    elif meaning_model is not None:
+        raise RetoldError("meaning_model is of no use without meaning=True")
     settings = _Settings(int(min_words), count_common, search_model.resolve(model), resolve(direction_model))
     dismissals = read_decisions(decisions) if decisions else ()
     given, folders = (
@@ -109,6 +126,11 @@ def check(
     with reporting_to(progress), ExitStack() as stack:
         # First, so that an index which cannot be opened is refused before the documents are read.
         stored = [(stack.enter_context(opened(folder)), folder) for folder in folders]
+        if meaning:  # after the quick refusals, as it may download
+            from retold.meaning.model import resolve as resolve_judge
+
+            judge = resolve_judge(meaning_judge)
+            settings = settings._replace(meaning=(load_encoder(meaning_model, progress), judge))
         with unpacked(paths) as files:
             files = without_receipts(files)
             if not files:
@@ -159,6 +181,10 @@ def _compare(
     batch = with_common(batch, common)
     found = spread(Search(indexes, settings.min_words, settings.search_model), batch, "Searching", workers)
     passages = {each.path: own for each, own in zip(batch, found, strict=True)}
+    if settings.meaning:
+        from retold.checking.by_meaning import add_by_meaning
+
+        passages = add_by_meaning(batch, indexes, passages, *settings.meaning)
     matched = {each.source for own in passages.values() for each in own} - passages.keys()
     findings = assemble(
         batch,
@@ -179,10 +205,12 @@ def _compare(
     )
     warnings = {path: own for each in indexes for path, own in each.warnings.items() if path not in passages}
     languages = sum((each.languages for each in indexes), Counter[str]())
+    bridged = LANGUAGES.split() if settings.meaning else ()
     return replace(
         findings,
         not_checked=not_checked,
         source_warnings=warnings,
         changed_sources=changed_sources(indexes, matched, batch),
-        not_compared=not_compared(findings.documents, languages, findings.each_other, ()),
+        by_meaning=bool(settings.meaning),
+        not_compared=not_compared(findings.documents, languages, findings.each_other, bridged),
     )

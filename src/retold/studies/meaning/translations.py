@@ -46,7 +46,7 @@ def read_stories(corpus: Path) -> dict[str, list[Story]]:
 def exercises(
     kinds: Mapping[str, Sequence[Story]], essays: Sequence[str], rng: random.Random
 ) -> Iterator[Batch]:
-    """The hard negatives are the most similar other story, which is often of the same event, and the rest of a story."""
+    """The hard negatives are the most similar other story, often of the same event, and the rest of a story."""
     for given in kinds.values():
         nearest = nearest_texts([" ".join(each.source) for each in given], 3)
         for stories in (given, [each.reversed() for each in given]):
