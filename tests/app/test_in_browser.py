@@ -2,9 +2,12 @@
 
 # ruff: noqa: F811
 import json
+import sys
 import zipfile
 
+from meaning_support import MILL, encoder  # noqa: F401
 from page_support import PHONE, browser, dismiss, fits, press, saved, texts  # noqa: F401
+from prose import prose, write
 
 from retold.cli import main
 from retold.cli.check import EXAMPLE
@@ -88,3 +91,27 @@ def test_a_download_is_checked_reviewed_found_again_and_deleted(browser, serving
         b"Agreed in class" in path.read_bytes() for path in app.folder.rglob("*") if path.is_file()
     )
     assert not problems
+
+
+def test_the_switch_for_meaning_finds_a_translation_or_says_what_it_needs(
+    browser, serving, encoder, tmp_path, monkeypatch
+):
+    essays = write(tmp_path / "essays", ann=" ".join([prose(1, 150), *MILL["en"]]), bob=" ".join(MILL["de"]))
+    page = browser.new_page(viewport=PHONE)
+    page.set_default_timeout(600_000)
+    with serving() as app:
+        page.goto(app.first_address)
+        assert "downloads" not in texts(page, "#about-meaning")[0] and fits(page)
+        page.locator(".documents-zone input").last.set_input_files(essays)
+        page.get_by_label("Find paraphrases and translations").check()
+        press(page, "Check")
+        assert "translated to or from German" in texts(page, ".documents")[0]
+
+        monkeypatch.setenv("RETOLD_CACHE", str(tmp_path / "empty"))
+        page.goto(app.address)
+        assert "downloads a model of 480 MB" in texts(page, "#about-meaning")[0]
+        monkeypatch.setitem(sys.modules, "ctranslate2", None)
+        page.reload()
+        assert 'pip install "retold[meaning]"' in texts(page, "#about-meaning")[0]
+        assert page.get_by_label("Find paraphrases and translations").is_disabled()
+        page.close()

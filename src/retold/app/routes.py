@@ -1,7 +1,7 @@
 """The app's pages, and the requests that their scripts make."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,9 +21,10 @@ from retold.checking.check import LOWEST_MIN_WORDS
 from retold.checking.findings import Decision, Findings
 from retold.errors import RetoldError
 from retold.files.documents import require_ocr
+from retold.files.printable import printable
+from retold.meaning import hub
 from retold.outputs.findings_file import load_findings
 from retold.outputs.page.html_file import asset, fill_page, page_data, page_version, report_page
-from retold.outputs.terms import printable
 from retold.outputs.writers import WRITERS
 from retold.search.search import MIN_WORDS
 
@@ -66,7 +67,9 @@ class _Views:
         offered = {
             "indexes": [printable(each.name) for each in self.indexes],
             "folder": printable(str(self.store.folder)),
-            "withoutOcr": _without_ocr(),
+            "withoutOcr": _lacking(require_ocr),
+            "withoutMeaning": _lacking(hub.require_meaning),
+            "megabytesToDownload": 0 if hub.kept_folder().exists() else hub.MEGABYTES,
             "minWords": MIN_WORDS,
             "lowestMinWords": LOWEST_MIN_WORDS,
             "mostFiles": uploads.MOST_FILES,
@@ -179,18 +182,20 @@ def _settings(asked: dict[str, Any], indexes: Sequence[Path]) -> dict[str, Any]:
         raise RetoldError(f"The shortest match must be a whole number of words, {LOWEST_MIN_WORDS} or more.")
     if asked.get("ocr"):
         require_ocr()
+    if asked.get("meaning"):
+        hub.require_meaning()
     return {
         "index": [str(path) for number, path in enumerate(indexes) if number in chosen] or None,
         "authors": "folders" if asked.get("folders") else None,
         "min_words": least,
-        **{name: bool(asked.get(name)) for name in ("as_class", "count_common", "ocr")},
+        **{name: bool(asked.get(name)) for name in ("as_class", "count_common", "ocr", "meaning")},
     }
 
 
-def _without_ocr() -> str:
-    """Why scanned pages cannot be read, if they cannot."""
+def _lacking(require: Callable[[], None]) -> str:
+    """What to install for a setting that needs an extra, if it is not there."""
     try:
-        require_ocr()
+        require()
     except RetoldError as error:
         return str(error)
     return ""

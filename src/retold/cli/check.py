@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from retold.cli.common import FAILED, OCR_HELP, Commands, complain, show
+from retold.cli.meaning import add_meaning
 from retold.errors import RetoldError
+from retold.files.printable import printable
 
 EXAMPLE = Path(__file__).parents[1] / "examples"
 
@@ -15,7 +17,8 @@ this machine.
 
 The share of reused words does not count cited quotations or the reference list. Ignored text, and
 text that much of the batch has, count on neither side of it. A match is evidence to read, not a
-finding of misconduct. Translated reuse is not detected.
+finding of misconduct. Translations, and rewrites that keep little wording, are found only with
+--meaning.
 
 The exit status is 0 if every file was checked, whatever was found. A file that cannot be read is
 listed as not checked, the others finish, and the status is 1."""
@@ -27,6 +30,7 @@ examples:
   retold check essay.docx --sources library             one essay against a folder of sources
   retold check essays --index idx --html report.html    a folder against what `retold index` stored
   retold check essays --ignore prompt.txt --csv a.csv   a class's essays against each other
+  retold check essays --sources library --meaning       paraphrases and translations too
   retold check --load saved.json --html report.html     another output of a check that used --save"""
 _OUTPUTS = {
     "--html": ("FILE", "a report to read in a browser, or print"),
@@ -46,6 +50,8 @@ _SETTINGS = (
     "min_words",
     "count_common",
     "direction_model",
+    "meaning",
+    "meaning_model",
 )
 
 
@@ -80,6 +86,7 @@ def add(commands: Commands) -> None:
         help="each folder holds one author's files, which never match each other",
     )
     parser.add_argument("--ocr", action="store_const", const=True, help=OCR_HELP)
+    add_meaning(parser, "find paraphrases and translations too")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
         "--example", action="store_true", help="check three short essays that come with Retold"
@@ -128,13 +135,13 @@ def run(options: argparse.Namespace) -> int:
     if not (options.example or options.load or options.documents):
         raise RetoldError("name the documents to check, or try `retold check --example`")
 
-    from retold.outputs.terms import printable
     from retold.outputs.writers import WRITERS
 
     outputs = {kind: path for kind in WRITERS if (path := getattr(options, kind)) is not None}
     if options.example:
         outputs = {kind: path.absolute() for kind, path in outputs.items()}
         options.direction_model = options.direction_model and options.direction_model.absolute()
+        options.meaning_model = options.meaning_model and options.meaning_model.absolute()
         options.decisions = options.decisions and options.decisions.absolute()
         options.documents, options.sources = [Path("essays")], [Path("sources")]
         show(f"The example's files are in {EXAMPLE}")
@@ -155,7 +162,7 @@ def _check(options: argparse.Namespace, outputs: dict[str, Path]) -> int:
     from retold.checking.decisions import decide, key, read_decisions
     from retold.outputs.findings_file import load_findings
     from retold.outputs.summary import summary
-    from retold.outputs.terms import counted, printable
+    from retold.outputs.terms import counted
     from retold.outputs.writers import check_outputs, without_replaced, write_outputs
 
     named = [

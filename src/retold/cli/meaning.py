@@ -21,7 +21,7 @@ def add_meaning_model(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         type=Path,
         action=_SwitchesOn,
-        help="match by meaning with the model's files in this folder, and download nothing",
+        help="take the model for matching by meaning from this folder, and download nothing",
     )
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from threading import Thread
 
 from retold.cli.common import Commands, show
+from retold.cli.meaning import add_meaning_model
 
 _DESCRIPTION = """\
 Check documents in your browser: drop in a course's download and its readings, read the report, and dismiss
@@ -24,6 +25,7 @@ def add(commands: Commands) -> None:
     parser.add_argument(
         "--folder", metavar="DIR", type=Path, help="where checks are kept (default: in your own data folder)"
     )
+    add_meaning_model(parser)
     parser.add_argument("--port", metavar="N", type=int, default=0, help="default: any free one")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.set_defaults(run=run)
@@ -31,7 +33,10 @@ def add(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from retold.app.server import started
+    from retold.meaning.hub import load_encoder
 
+    if options.meaning_model:
+        load_encoder(options.meaning_model)  # which keeps it in the cache, where the checks find it
     with started(options.folder, options.port, options.index) as app, suppress(KeyboardInterrupt):
         show(f"Retold is at {app.address}\nChecks are kept in {app.folder}\nPress Ctrl+C to stop.")
         if not options.no_browser:

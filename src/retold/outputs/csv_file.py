@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from retold.checking.findings import Findings
 from retold.checking.sides import matched_text
+from retold.files.printable import printable
 from retold.files.writing import Place
 from retold.outputs.saving import save
-from retold.outputs.terms import KINDS, excerpt, original, other_languages, printable
+from retold.outputs.terms import KINDS, excerpt, original, other_languages
 
 _COLUMNS = [
     *("path", "status", "cause", "reused_share", "words", "reused_words"),

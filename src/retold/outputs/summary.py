@@ -6,6 +6,7 @@ from textwrap import fill
 
 from retold.checking.findings import DISCOUNTED, LEFT_OUT, Checked, Findings, Link
 from retold.checking.links import HELD_ELSEWHERE
+from retold.files.printable import printable
 from retold.outputs.terms import (
     BY_MEANING,
     CLOSER,
@@ -19,7 +20,6 @@ from retold.outputs.terms import (
     original,
     other_languages,
     percent,
-    printable,
     scope,
     stale_index,
     wording,

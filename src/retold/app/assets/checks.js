@@ -1,7 +1,7 @@
 // The app's first page: the checks that are under way, the form, and the earlier checks.
 
 const UNDER_WAY = ["uploading", "waiting", "running"];
-const STAGES = { Unpacking: "Unpacking", Reading: "Reading the files", Indexing: "Reading the sources", Searching: "Searching for matches", Counting: "Counting", Comparing: "Weighing the wording of each pair" };
+const STAGES = { "Downloading the model": "Downloading the model, in MB", Unpacking: "Unpacking", Reading: "Reading the files", Indexing: "Reading the sources", Searching: "Searching for matches", Counting: "Counting", Comparing: "Weighing the wording of each pair" };
 const OUTCOMES = {
   failed: "Failed: ",
   cancelled: "Cancelled. Its files were removed.",

@@ -112,9 +112,15 @@ async function send(settings, files, refresh) {
   }
 }
 
+function aboutMeaning() {
+  if (offered.withoutMeaning) return `${capital(offered.withoutMeaning)}. Then start Retold again.`;
+  const download = `The first such check downloads a model of ${offered.megabytesToDownload} MB from Hugging Face. None of your text is sent.`;
+  return ["Compares what sentences mean, besides their words, and takes longer. ", offered.megabytesToDownload > 0 && download];
+}
+
 // `started` is told the new check's id.
 function checkForm(refresh, started) {
-  const settings = { as_class: true, folders: false, count_common: false, ocr: false };
+  const settings = { as_class: true, folders: false, count_common: false, ocr: false, meaning: false };
   const indexes = new Set(offered.indexes.keys());
   const name = el("input", { type: "text", maxlength: 200, autocomplete: "off" });
   const least = el("input", { type: "number", min: offered.lowestMinWords, value: offered.minWords, required: true });
@@ -159,6 +165,8 @@ function checkForm(refresh, started) {
     el("div.zones", {}, zones.map((each) => each.node)),
     option("as_class", "Compare the documents with each other"),
     offered.indexes.map(index),
+    option("meaning", "Find paraphrases and translations too", { disabled: Boolean(offered.withoutMeaning), "aria-describedby": "about-meaning" }),
+    el("p.note.about", { id: "about-meaning" }, aboutMeaning()),
     el(
       "details",
       {},

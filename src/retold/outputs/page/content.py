@@ -19,6 +19,7 @@ from retold.checking.links import GROUP_SCORE, GROUP_WORDS
 from retold.checking.recount import LAYERS
 from retold.files.earlier import HTML_OPENING
 from retold.files.folders import short_names
+from retold.files.printable import printable
 from retold.outputs import terms
 from retold.outputs.page.changes import Partners, changed, partners, row_starts
 from retold.outputs.page.plot import BANDS, Plot, plots
@@ -82,7 +83,7 @@ def content(findings: Findings) -> dict[str, Any]:
         "languageAdvice": terms.language_advice(whole),
         "staleIndex": terms.stale_index(whole),
         "changedSources": [
-            terms.printable(f"{path}: {change}")
+            printable(f"{path}: {change}")
             for path, change in islice(whole.changed_sources.items(), _MOST_CHANGED)
         ],
         "kinds": terms.KINDS,
@@ -102,10 +103,10 @@ def content(findings: Findings) -> dict[str, Any]:
             {"text": each.text, "files": [numbers[path] for path in each.paths]} for each in whole.common
         ],
         "notChecked": [
-            {name: terms.printable(value or "") for name, value in vars(each).items()}
+            {name: printable(value or "") for name, value in vars(each).items()}
             for each in findings.not_checked
         ],
-        "sourceWarnings": [[terms.printable(path), each] for path, each in whole.source_warnings.items()],
+        "sourceWarnings": [[printable(path), each] for path, each in whole.source_warnings.items()],
     }
 
 
@@ -120,7 +121,7 @@ def _names(paths: Sequence[str], documents: Sequence[Checked]) -> dict[str, dict
         for path, name in short_names(own).items():
             label = f"{author} ({name})" if author and len(own) > 1 else author or name
             fields = {"path": path, "author": author, "name": name, "label": label}
-            names[path] = {key: terms.printable(value) for key, value in fields.items()}
+            names[path] = {key: printable(value) for key, value in fields.items()}
     return {path: names[path] for path in paths}
 
 
