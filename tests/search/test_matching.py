@@ -142,3 +142,28 @@ def test_passages_stay_inside_both_texts_and_apart(tmp_path_factory, cuts):
     assert document.reused_words >= 0.9 * sum(
         min(size, len(taken) - start) for start, size, copied in cuts if copied and size >= 30 and start < 300
     )
+
+
+def test_a_document_gets_the_same_passages_alone_and_in_a_batch(tmp_path):
+    def reworded(text):
+        return " ".join("indeed" if place % 4 == 3 else word for place, word in enumerate(text.split()))
+
+    sources = write(tmp_path / "sources", **{str(n): prose(n) for n in range(10, 14)})
+    texts = {str(n): f"{prose(n + 20, 100)} {reworded(prose(n, 30 * (n - 8)))}" for n in range(10, 14)}
+    essays = write(tmp_path / "essays", **texts)
+    together = retold.check(essays, sources=sources).documents
+    assert all(each.passages and each.passages[0].wording == "heavy" for each in together)
+    for each in together:
+        (alone,) = retold.check(each.path, sources=sources).documents
+        assert alone.passages == each.passages
+
+
+def test_a_template_that_many_sources_have_does_not_bring_in_the_own_words_between_its_parts(tmp_path):
+    parts = [prose(70, 40, skip=200 + 100 * part) for part in range(5)]
+
+    def filled(number):
+        return " ".join(f"{each} {prose(number, 30, skip=100 + 120 * n)}" for n, each in enumerate(parts))
+
+    sources = write(tmp_path / "sources", **{str(n): filled(n) for n in range(41, 53)})
+    (essay,) = retold.check(write(tmp_path / "essays", essay=filled(40)), sources=sources).documents
+    assert essay.reused_words == pytest.approx(sum(len(each.split()) for each in parts), rel=0.05)

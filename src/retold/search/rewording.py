@@ -62,7 +62,7 @@ class Rewordings:
         likely = self.tagger.probabilities(tagger_rows([window], [comparison])[0])
         if likely.max() < _THRESHOLD:
             return
-        gains = np.where(query.left_out[span], -np.inf, likely - _THRESHOLD)
+        gains = np.where(query.left_out[span] | window.settled, -np.inf, likely - _THRESHOLD)
         costs = np.where(query.breaks[floor : ceiling + 1], _BREAK_COST, _INNER_COST)
         for first, stop in _decode(gains.tolist(), costs.tolist()):
             if query.prose[span][first:stop].mean() >= _LEAST_PROSE and (

@@ -41,6 +41,8 @@ class Window(NamedTuple):
     rivals: NDArray[np.float64]
     """Those of the lead."""
     sides: Sides
+    settled: NDArray[np.bool_]
+    """For each of its words, whether enough sources are known to have copies of it, so that no more are sought."""
 
 
 def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
@@ -60,9 +62,10 @@ def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
         counted = len(found)
 
     count_found()
-    if len(found) >= _ENOUGH_SOURCES and not (is_open := sources_here < _ENOUGH_SOURCES).all():
+    settled = sources_here >= _ENOUGH_SOURCES
+    if settled.any():
         # Or else a template would lead to every document that has it, and to the own words between its parts.
-        kept = is_open[query.hits.word]
+        kept = ~settled[query.hits.word]
         leads = query.regions_of(Hits._make(column[kept] for column in query.hits))
     for lead in leads.each():
         if lead.weight < _STRONG and not weak:
@@ -73,13 +76,13 @@ def windows(query: Query, found: list[Candidate]) -> Iterator[Window]:
         crowded = np.count_nonzero(sources_here[span.start : span.stop] >= _ENOUGH_SOURCES)
         if new <= SLIGHT_GAP or crowded > len(span) / 2:
             continue
-        rivals = leads.rivals(lead.source, lead.first, lead.last + 1)
+        rivals = query.regions.rivals(lead.source, lead.first, lead.last + 1)
         is_weak = lead.weight < max(_STRONG, _AHEAD * rival_weight(rivals, 0))
         if is_weak and not weak:
             continue
         first, stop = max(0, lead.first - _MARGIN_WORDS), min(length, lead.last + _MARGIN_WORDS)
         excerpt = query.library.excerpt(lead.source, lead.source_start - _MARGIN, lead.source_end + _MARGIN)
-        yield Window(lead, rivals, Sides(query, first, stop, excerpt))
+        yield Window(lead, rivals, Sides(query, first, stop, excerpt), settled[first:stop])
         weak -= is_weak and counted == len(found)
 
 
@@ -97,7 +100,8 @@ def tagger_rows(
     sums = np.zeros((ceilings[-1] + 1, TRACKS), np.float32)
     for floor, (tracks, *_) in zip(floors.tolist(), comparisons, strict=True):
         tracks.cumsum(axis=0, out=sums[floor + 1 : floor + 1 + len(tracks)])
-    is_break = np.concatenate([query.breaks[first : stop + 1] for *_, (query, first, stop, *_) in chosen])
+    sides = [each.sides for each in chosen]
+    is_break = np.concatenate([each.query.breaks[each.first : each.stop + 1] for each in sides])
     is_break[floors] = is_break[ceilings] = True
     breaks, firsts = is_break.nonzero()[0], counts.cumsum() - counts
 
