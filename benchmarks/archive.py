@@ -52,11 +52,12 @@ def measure(inputs: Inputs, essays: int, size: int) -> None:
         path = inputs.write(f"archive/{number // 1000:04}/{number}.txt", words)
         if number % (essays // CLASS) == 0:
             taken[path.resolve()] = words[size // 5 : size // 2]
-    planted = {}
+    planted, spans = {}, {}
     for number, (source, passage) in enumerate(taken.items()):
         own = next(runs)[::-1]  # words in reverse order match nothing
         own[100 : 100 + len(passage)] = inputs.edited(passage)
-        planted[inputs.write(f"class/{number}.txt", own)] = source
+        planted[path := inputs.write(f"class/{number}.txt", own)] = source
+        spans[path] = len(" ".join(own[:100])), len(" ".join(own[: 100 + len(passage)]))
 
     archive, index, table = folder / "archive", ("--index", folder / "index"), folder / "class.csv"
     print("| Command | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
@@ -73,14 +74,23 @@ def measure(inputs: Inputs, essays: int, size: int) -> None:
     row("`index --drop`, one essay", "index", "--drop", next(iter(taken)), *index)
 
     with table.open(encoding="utf-8-sig") as file:
-        found = {
-            (Path(each["path"]), Path(each["source"])) for each in csv.DictReader(file) if each["source"]
-        }
+        matches = [(Path(each["path"]), each) for each in csv.DictReader(file) if each["source"]]
+    traced = {path for path, each in matches if Path(each["source"]) == planted[path]}
+    found = {
+        path
+        for path, each in matches
+        if spans[path][0] < int(each["end"]) and int(each["start"]) < spans[path][1]
+    }
+    stray = [
+        each
+        for path, each in matches
+        if int(each["end"]) <= spans[path][0] or spans[path][1] <= int(each["start"])
+    ]
     print(f"\nThe index takes {megabytes(folder / 'index')}.")
     print(
-        f"{len(found & set(planted.items()))} of {len(planted)} planted passages were traced to their essay."
+        f"Of {len(planted)} planted passages, {len(found)} were found, and {len(traced)} traced to their essay."
     )
-    print(f"Other pairs: {len(found - set(planted.items()))}.")
+    print(f"Passages elsewhere: {len(stray)}.", *(each["excerpt"] for each in stray[:5]), sep="\n  ")
 
 
 def main() -> None:

@@ -197,6 +197,12 @@ def test_a_renamed_folder_does_not_match_its_old_self(library, as_class):
     assert retold.verify_index(index) == {}
 
 
+def test_an_essay_that_was_edited_in_a_renamed_folder_is_still_its_own(library):
+    renamed = write(library.rename(library.with_name("2026")), book1=f"{prose(1)} The end.", late=prose(1))
+    findings = retold.check(renamed, index=library.parent / "index")
+    assert [each.reused_share for each in findings.documents] == [0, 0, 0, 1]
+
+
 def test_a_folder_moved_to_another_disk_is_known_by_its_names(library):
     moved = shutil.copytree(library, library.parent / "disk" / library.name)
     assert retold.check(moved, index=library.parent / "index").documents[0].reused_share == 1

@@ -103,6 +103,22 @@ def test_the_survivor_of_forty_versions_is_found(tmp_path):
     assert (document.reused_share, Path(document.passages[0].source).stem) == (1, "39")
 
 
+def test_a_long_source_is_indexed_in_pieces_and_found_across_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_PIECE", 20 * fingerprints.BLOCK)
+    book = write(tmp_path, book=prose(1), essay=prose(1)[900:2200]) / "book.txt"
+    (passage,) = retold.check(tmp_path / "essay.txt", sources=book).documents[0].passages
+    assert (passage.source_start, passage.source_end) == pytest.approx((900, 2200), abs=20)
+
+
+def test_segments_stay_within_their_limit_of_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "SEGMENT_BYTES", 20_000)
+    for numbers in (range(6), range(6, 8)):
+        retold.build_index(
+            write(tmp_path / "s", **{str(each): prose(each) for each in numbers}), tmp_path / "i"
+        )
+    assert 10_000 < max(each.stat().st_size for each in (tmp_path / "i").glob("*.segment")) < 21_000
+
+
 @pytest.fixture
 def sources(tmp_path):
     folder = write(tmp_path / "sources", **{str(number): text for number, text in enumerate(TEXTS)})

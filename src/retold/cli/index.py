@@ -3,6 +3,7 @@ from collections import Counter
 from pathlib import Path
 
 from retold.cli.common import FAILED, OCR_HELP, Commands, complain, show
+from retold.cli.meaning import add_meaning
 from retold.errors import RetoldError
 from retold.files.printable import printable
 
@@ -21,6 +22,7 @@ def add(commands: Commands) -> None:
     )
     parser.add_argument("--index", metavar="DIR", type=Path, required=True, help="where the index is kept")
     parser.add_argument("--ocr", action="store_true", help=OCR_HELP)
+    add_meaning(parser, "make every source ready for `check --meaning`, from the index's own text")
     instead = parser.add_argument_group("instead of an update").add_mutually_exclusive_group()
     for name, run, text in (
         (
@@ -44,7 +46,7 @@ def _run(options: argparse.Namespace) -> int:
     if not options.instead:
         return _update(options)
     name, run = options.instead
-    if options.ocr:
+    if options.ocr or options.meaning:
         raise RetoldError(f"{name} reads no source, so it takes no option for reading them")
     if options.sources and run is not _drop:
         raise RetoldError(f"{name} is for the whole index, and takes no DIR")
@@ -54,7 +56,13 @@ def _run(options: argparse.Namespace) -> int:
 def _update(options: argparse.Namespace) -> int:
     from retold.checking.indexing import build_index
 
-    changes = build_index(options.sources, options.index, ocr=options.ocr)
+    changes = build_index(
+        options.sources,
+        options.index,
+        ocr=options.ocr,
+        meaning=bool(options.meaning),
+        meaning_model=options.meaning_model,
+    )
     failures = changes.failures
     for path, warnings in changes.warnings.items():
         for warning in warnings:

@@ -93,7 +93,7 @@ def drop_from_index(paths: Paths, index: Place, *, missing: bool = False) -> lis
                     f"{path}: the index holds nothing there; `retold index --list` shows its paths"
                 )
             sources.update(below)
-        dropped = {source: path for source in sorted(sources) if goes(path := held.path(source))}
+        dropped = {source: held.path(source) for source in sorted(sources) if goes(held.path(source))}
         for source in dropped:
             writer.drop(source)
         contents.failures = {path: why for path, why in contents.failures.items() if not goes(path)}

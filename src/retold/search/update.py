@@ -20,6 +20,7 @@ from retold.search.store.writer import Source, Writer, changing
 
 _MOST_WORKERS = 4  # each may start a reader, which takes memory
 _BATCH_BYTES = 4_000_000
+_HUGE_BYTES = 8_000_000  # with so large a file, only two are read at once
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def update(index: Index, files: Iterable[File], roots: Sequence[str] = (), ocr: 
             partial(_read, ocr),
             fresh,
             "Indexing",
-            min(CORES, _MOST_WORKERS),
+            min(CORES, _MOST_WORKERS if largest < _HUGE_BYTES else 2),
             threads=True,
             largest_batch=min(32, _BATCH_BYTES // largest + 1),
         )

@@ -254,7 +254,8 @@ class Index:
         fields = json.loads(self.catalogue.checked(content, (number, path)))
         entry = Entry(str(path, "utf-8", "surrogatepass"), *fields)
         return entry._replace(
-            notes=list(map(tuple, entry.notes)), origin=entry.origin and Origin(*entry.origin)
+            notes=[(mark, start, end) for mark, start, end in entry.notes],
+            origin=entry.origin and Origin(*entry.origin),
         )
 
     def _numbers(self, condition: str, values: Sequence[bytes]) -> Iterator[int]:

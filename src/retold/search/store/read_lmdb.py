@@ -7,6 +7,7 @@ It runs by itself because LMDB kills the process that reads a damaged file.
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import lmdb
 
@@ -16,11 +17,15 @@ def main(folder: str) -> None:
         if Path(folder, "data.mdb").stat().st_size % store.stat()["psize"]:
             sys.exit("cut short")
         stored = transaction.get(b"retold catalogue")
-        catalogue = json.loads(stored) if stored else {"foreign": True} if store.stat()["entries"] else {}
+        catalogue: Any = (
+            json.loads(stored) if stored else {"foreign": True} if store.stat()["entries"] else {}
+        )
         entries = sorted(catalogue.pop("entries", []))
         print(json.dumps(catalogue))
         for path, stamp, segment, start, stop in entries:
-            text = str(transaction.get(f"text {segment} {start}".encode()), "utf-8", "surrogatepass")
+            if (content := transaction.get(f"text {segment} {start}".encode())) is None:
+                sys.exit("a text is missing")
+            text = str(content, "utf-8", "surrogatepass")
             pages, notes = json.loads(transaction.get(f"pages {segment} {start}".encode(), b"[[], []]"))
             print(json.dumps([path, stamp, stop - start, text, pages, notes]))
 

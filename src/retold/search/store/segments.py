@@ -9,6 +9,7 @@ import mmap
 import os
 import re
 import secrets
+import sys
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -70,6 +71,11 @@ class Segment:
         if self._unverified is not None:
             self._require(_checksums(self._blocks, np.arange(len(self._blocks))) == self._sums)
             self._unverified = None
+
+    def release(self) -> None:
+        """Let the system take back the memory of what has been read so far."""
+        if isinstance(self.content, mmap.mmap) and sys.platform != "win32":
+            self.content.madvise(mmap.MADV_DONTNEED)
 
     def _require(self, intact: NDArray[np.bool_]) -> None:
         if not intact.all():

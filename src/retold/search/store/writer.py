@@ -4,7 +4,8 @@ import json
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +21,13 @@ from retold.text.disguise import undisguise
 from retold.text.language import language_of
 from retold.text.words import words
 
-SEGMENT_PLACES = 1 << 22
-"""The most in a segment, whose postings are sorted in memory. They then take about 250 MB."""
+SEGMENT_PLACES, SEGMENT_BYTES = 1 << 22, 400_000_000
+"""The most in a segment, which is sorted in memory. English text reaches both at about once."""
 
-_ALWAYS_MERGED = 1 << 15  # places; a segment this small is quick to write again
+_ALWAYS_MERGED = 1 / 128  # of a full segment; one so small is quick to write again
 _POSTINGS_AT_ONCE = 1 << 20
+_PIECE = 100_000 * BLOCK  # characters
+_LONG_PIECE, _ONE_LONG_PIECE = 500_000, Lock()
 
 
 class Source(NamedTuple):
@@ -40,7 +43,7 @@ class Source(NamedTuple):
     def of(cls, document: Document) -> "Source":
         path, text = document.path, document.text
         entry = Entry(path, len(text), language_of(text), document.pages, document.notes)
-        return cls(entry, text, postings(words(undisguise(text))), document.warnings, os.path.realpath(path))
+        return cls(entry, text, _postings_of(text), document.warnings, os.path.realpath(path))
 
 
 @contextmanager
@@ -67,19 +70,20 @@ class Writer:
         self._added = bytearray()  # of `ROW`
         self._first_id = int(index.rows["id"].max(initial=0)) + 1
         self._new: NewSegment | None = None
-        self._places, self._last_path = 0, ""
+        self._places, self._bytes, self._last_path = 0, 0, ""
 
     def add(self, source: Source) -> None:
         """Any source that has the same path must have been dropped."""
         entry, text = source.entry, encoded(source.text)
-        places = len(source.text) // BLOCK + 1
+        places, size = len(source.text) // BLOCK + 1, len(text) + source.postings.nbytes
         with self._catalogue.explained():
-            if self._places + places > SEGMENT_PLACES or (self._by_path and entry.path < self._last_path):
+            is_full = _fullness(self._places + places, self._bytes + size) > 1
+            if is_full or (self._by_path and entry.path < self._last_path):
                 self._finish_segment()
             self._new = self._new or NewSegment(self._index.files)
             self._new.file.write(text)
         self._new.add_postings(source.postings + np.uint64(self._places))
-        self._places, self._last_path = self._places + places, entry.path
+        self._places, self._bytes, self._last_path = self._places + places, self._bytes + size, entry.path
         digests = digest(source.real_path), digest(source.text)
         row = *digests, len(self._segments), places, len(text), zlib.crc32(text)
         self._record(entry, source.warnings, row)
@@ -144,7 +148,7 @@ class Writer:
     def _finish_segment(self) -> None:
         if self._new:
             self._segments.append(self._new.finish())
-        self._new, self._places, self._last_path = None, 0, ""
+        self._new, self._places, self._bytes, self._last_path = None, 0, 0, ""
 
     def _settled_rows(self) -> NDArray[np.void]:
         """The rows of the sources that remain, in order, once no segment has a dropped source and few are small."""
@@ -161,10 +165,13 @@ class Writer:
             for text in np.setdiff1d(gone["text"], rows["text"][kept]).tolist():
                 self._catalogue.rows("DELETE FROM blobs WHERE name = ? AND text = ?", [name, text])
 
-        settled, segments = rows[kept], []
-        live = np.bincount(settled["segment"], settled["places"], len(self._segments))
+        settled, segments = rows[kept], list[Extent]()
+        live, held = (
+            np.bincount(each["segment"], each["places"], len(self._segments)) for each in (settled, rows)
+        )
+        sizes = [extent.size * share for extent, share in zip(self._segments, live / held, strict=True)]
         members, before = grouped(rows["segment"], len(self._segments)), settled["segment"].copy()
-        for group in _merged_together(live.tolist()):
+        for group in _merged_together(list(map(_fullness, live, sizes))):
             inside = np.isin(before, group)
             settled["segment"][inside] = len(segments)
             if len(group) == 1 and inside.sum() == len(members[group[0]]):
@@ -184,6 +191,7 @@ class Writer:
         for number, sources in old.items():
             segment = self._index.files.load(self._segments[number])
             segment.verify_all()
+            segment.release()
             is_kept, places, sizes = starts[sources] >= 0, rows["places"][sources], rows["bytes"][sources]
             for source, start, size in np.c_[sources, starts_of(sizes), sizes][is_kept].tolist():
                 texts[source] = segment.content[start : start + size]
@@ -191,6 +199,7 @@ class Writer:
             stays = is_kept.repeat(places)
             shifts = (starts[sources] - starts_of(places)).astype(np.uint64).repeat(places)
             for first in range(0, len(segment.postings), _POSTINGS_AT_ONCE):
+                segment.release()
                 some = segment.postings[first : first + _POSTINGS_AT_ONCE]
                 place = (some & LAST_PLACE).astype(np.intp)
                 new.add_postings((some + shifts[place])[stays[place]])
@@ -199,7 +208,22 @@ class Writer:
         return extent
 
 
-def _merged_together(places: list[float]) -> list[list[int]]:
+def _postings_of(text: str) -> Keys:
+    """Finding them takes 40 to 120 bytes a character, so a text longer than most books is taken in pieces."""
+    found = [np.empty(0, np.uint64)]
+    for start in range(0, len(text), _PIECE):
+        piece = text[start : start + _PIECE]
+        with _ONE_LONG_PIECE if len(piece) > _LONG_PIECE else nullcontext():
+            found.append(postings(words(undisguise(piece))) + np.uint64(start // BLOCK))
+    return np.concatenate(found)
+
+
+def _fullness(places: float, size: float) -> float:
+    """Of a segment with so many places and bytes. A character of Chinese takes far more bytes than a letter."""
+    return max(places / SEGMENT_PLACES, size / SEGMENT_BYTES)
+
+
+def _merged_together(fullness: list[float]) -> list[list[int]]:
     """The segments that are not empty, in groups that become one each.
 
     A segment joins smaller ones if they are half its size. So a source is written again only a few times, and only
@@ -207,9 +231,9 @@ def _merged_together(places: list[float]) -> list[list[int]]:
     """
     groups: list[list[int]] = []
     total = 0.0
-    for number in sorted(filter(places.__getitem__, range(len(places))), key=places.__getitem__):
-        size = places[number]
-        if not groups or size > max(2 * total, _ALWAYS_MERGED) or total + size > SEGMENT_PLACES:
+    for number in sorted(filter(fullness.__getitem__, range(len(fullness))), key=fullness.__getitem__):
+        size = fullness[number]
+        if not groups or size > max(2 * total, _ALWAYS_MERGED) or total + size > 1:
             groups.append([])
             total = 0
         groups[-1].append(number)
