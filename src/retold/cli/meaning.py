@@ -28,5 +28,5 @@ def add_meaning_model(parser: argparse.ArgumentParser) -> None:
 class _SwitchesOn(argparse.Action):
     def __call__(
         self, _: argparse.ArgumentParser, options: argparse.Namespace, value: object, *__: object
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         options.meaning, options.meaning_model = True, value

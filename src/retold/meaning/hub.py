@@ -11,7 +11,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
@@ -62,6 +61,8 @@ def load_encoder(folder: Place | None = None, progress: Progress | None = None) 
     require_meaning()
     given, kept = None if folder is None else _verified(Path(folder)), kept_folder()
     if not kept.exists():
+        from filelock import FileLock  # here, as it would slow the start of every check
+
         with reported(kept.parent):
             kept.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{kept}.lock"):
