@@ -17,6 +17,7 @@ from prose import prose, write
 
 import retold
 from retold.errors import RetoldError
+from retold.parallel.workers import isolated
 from retold.search import fingerprints
 from retold.search.indexing import merge_indexes
 from retold.search.store import opened, opening, postings, segments, writer
@@ -142,6 +143,13 @@ def test_another_process_can_be_given_an_index(sources, tmp_path, monkeypatch, m
         for index in (stored, scratch):
             with closing(pickle.loads(pickle.dumps(index))) as copy:
                 assert answers(copy) == answers(stored)
+
+
+def test_a_worker_does_not_answer_from_an_index_as_it_was(sources, tmp_path):
+    for text in (prose(8), prose(9)):
+        retold.build_index(write(sources, **{"0": text}), tmp_path / "index")
+        with opened(tmp_path / "index") as index:
+            assert isolated(index.text, 0) == text
 
 
 @pytest.mark.parametrize("read_whole", [0, 10**6], ids=["mapped", "read"])

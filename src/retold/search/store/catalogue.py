@@ -38,6 +38,8 @@ class Catalogue:
 
     def __init__(self, folder: Path | None, options: str = "mode=rw") -> None:
         self.folder, self._writes = folder, False
+        # A worker keeps its copy while it is sent the same pickle, and the index may have changed between checks.
+        self._opening = os.urandom(8)
         name = quote(os.fsencode(folder.absolute() / FILE), safe="") if folder else ":memory:"
         with self.explained():
             # SQLite waits for a second at a time, since Ctrl-C cannot interrupt it.
@@ -46,12 +48,12 @@ class Catalogue:
             )
         self.close = weakref.finalize(self, self._connection.close)
 
-    def __getstate__(self) -> tuple[Path | None, dict[str, list[Any]]]:
+    def __getstate__(self) -> tuple[Path | None, dict[str, list[Any]], bytes]:
         tables = () if self.folder else _TABLES
-        return self.folder, {table: self.rows(f"SELECT * FROM {table}") for table in tables}
+        return self.folder, {table: self.rows(f"SELECT * FROM {table}") for table in tables}, self._opening
 
-    def __setstate__(self, state: tuple[Path | None, dict[str, list[Any]]]) -> None:
-        folder, tables = state
+    def __setstate__(self, state: tuple[Path | None, dict[str, list[Any]], bytes]) -> None:
+        folder, tables, _ = state
         Catalogue.__init__(self, folder, "immutable=1" if folder else "")
         if tables:
             self._create_tables()
