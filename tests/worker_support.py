@@ -34,6 +34,18 @@ def paths(jobs):
     return [job.path for job in jobs]
 
 
+class Holding:
+    """Keeps a file open from its first batch on, as the search does an index."""
+
+    def __init__(self, path, parent):
+        self.path, self.parent, self.itself = path, parent, self
+
+    def __call__(self, items):
+        if os.getpid() != self.parent:
+            self.file = self.path.open("rb")
+        return pids(items)
+
+
 def stall(folder, items):
     """In a worker, leave its number in the folder and never finish."""
     if "serve" in " ".join(sys.orig_argv):

@@ -1,3 +1,4 @@
+import os
 import stat
 import tempfile
 import zipfile
@@ -12,7 +13,7 @@ from retold.files.archives import unpacked
 def contents(*paths):
     """By each file's path below the first one's folder, its text or why it has none."""
     with unpacked(paths) as files:
-        read = {file.path.removeprefix(f"{paths[0].parent}/"): file.read() for file in files}
+        read = {file.path.removeprefix(f"{paths[0].parent}{os.sep}"): file.read() for file in files}
     return {path: getattr(found, "text", found) for path, found in read.items()}
 
 
@@ -36,6 +37,7 @@ def test_members_are_named_by_their_archives_and_clutter_is_passed_over(archive)
     ]
 
 
+@pytest.mark.posix
 def test_members_lie_in_a_private_folder(archive):
     archive.write_bytes(zipped({"a.txt": "text"}))
     with unpacked([archive]) as (file,):

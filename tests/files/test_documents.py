@@ -303,6 +303,7 @@ def test_entities_are_not_expanded(tmp_path):
     assert "&a;" in read_document(saved(tmp_path / "a.xhtml", f"{prologue}<p>Mud &a;</p>"))
 
 
+@pytest.mark.posix
 def test_folders_are_walked_in_order_without_litter_or_repeats(tmp_path):
     kept = [tmp_path / name for name in ("a/z.txt", "b.xyz", "c/d/e.pdf")]
     litter = [".git/a.txt", ".DS_Store", "~$b.docx", "Thumbs.db", "__MACOSX/a.txt", "a/z.txt~"]
@@ -316,6 +317,7 @@ def test_folders_are_walked_in_order_without_litter_or_repeats(tmp_path):
     assert cause(tmp_path / "pipe.txt") == "not a regular file"
 
 
+@pytest.mark.posix
 def test_what_cannot_be_reached_is_reported(tmp_path, monkeypatch):
     saved(tmp_path / "locked/a.txt", "Mud")
     (tmp_path / "broken.txt").symlink_to("nowhere")

@@ -22,6 +22,7 @@ def test_a_write_that_fails_leaves_the_older_file_and_nothing_else(failure, rais
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("report", "older")]
 
 
+@pytest.mark.posix
 def test_a_link_is_followed_and_a_private_file_stays_private(tmp_path):
     target, link = tmp_path / "report", tmp_path / "link"
     target.write_text("older")
@@ -32,6 +33,7 @@ def test_a_link_is_followed_and_a_private_file_stays_private(tmp_path):
     assert stat.S_IMODE(target.stat().st_mode) == 0o600
 
 
+@pytest.mark.posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:

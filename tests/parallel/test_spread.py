@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
-from worker_support import Job, crash, eventually, has_ended, hoard, paths, pids, python, spin, stall
+from worker_support import Holding, Job, crash, eventually, has_ended, hoard, paths, pids, python, spin, stall
 
 from retold import parallel
 from retold.errors import RetoldError
@@ -30,6 +31,13 @@ def test_long_work_is_shared_and_stays_in_order_in_several_threads_at_once(eager
     for run in runs:
         assert [item for item, _ in run] == list(range(100))
         assert os.getpid() in (used := {pid for _, pid in run}) and len(used) > 1
+
+
+def test_a_worker_that_is_kept_lets_go_of_the_files_of_its_work(eager, tmp_path):
+    (held := tmp_path / "index").touch()
+    [worker] = {pid for _, pid in spread(Holding(held, os.getpid()), range(8), "Working", 2)} - {os.getpid()}
+    assert not [each for each in psutil.Process(worker).open_files() if each.path.endswith("index")]
+    held.unlink()
 
 
 def test_results_do_not_pile_up_ahead_of_their_use(eager):

@@ -86,7 +86,7 @@ class Document:
 def require_ocr() -> None:
     """Raise a `RetoldError` that says what to install, unless pictures of text can be read."""
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        raise RetoldError("reading scanned pages needs the extra 'ocr': pip install 'retold[ocr]'")
+        raise RetoldError("reading scanned pages needs the extra 'ocr': install Retold again as \".[ocr]\"")
 
 
 def read_document(path: Path) -> str:

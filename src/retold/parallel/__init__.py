@@ -15,7 +15,7 @@ from threading import Event, RLock
 from typing import Any, TypeVar
 
 from retold.errors import RetoldError
-from retold.parallel.workers import POLL_SECONDS, Died, call_pickled, cancelled
+from retold.parallel.workers import POLL_SECONDS, Died, call_pickled, cancelled, forget
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -83,7 +83,8 @@ def _results(
     )
     helpers: dict[ThreadPoolExecutor, list[Future[list[Result]]]] = {}
     begun: deque[Future[list[Result]]] = deque()
-    timed, total, slowest, stop, elsewhere = 0, 0.0, 0.0, Event(), work
+    timed, total, slowest, stop = 0, 0.0, 0.0, Event()
+    elsewhere, pickled = work, b""
 
     def has_room() -> bool:
         return bool(batches) and len(begun) < _HELD * (len(helpers) + 1)
@@ -96,7 +97,8 @@ def _results(
                 timed and len(helpers) + 1 < min(workers, len(batches)) and left >= worth * (len(helpers) + 1)
             ):
                 if not threads and not helpers:
-                    elsewhere = partial(_in_process, pickle.dumps(work), label)
+                    pickled = pickle.dumps(work)
+                    elsewhere = partial(_in_process, pickled, label)
                 helpers[ThreadPoolExecutor(1, initializer=cancelled.set, initargs=(stop,))] = []
             for depth in range(_QUEUED if len(batches) > _QUEUED * len(helpers) else 1):
                 for helper, queued in helpers.items():
@@ -120,6 +122,8 @@ def _results(
             future.cancel()
         for helper in helpers:
             helper.shutdown()
+        if pickled:
+            forget(pickled)
 
 
 def _in_process(work: bytes, label: str, batch: Sequence[Any]) -> list[Any]:

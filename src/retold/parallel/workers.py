@@ -7,6 +7,7 @@ hold students' programs.
 """
 
 import atexit
+import gc
 import os
 import pickle
 import subprocess
@@ -24,6 +25,7 @@ POLL_SECONDS = 0.1
 
 _IDLE_SECONDS = 10
 _LENGTH_BYTES = 8
+_ALL_GENERATIONS = 2
 # Ctrl+C reaches every process of a terminal. It is for the parent to act on.
 _PROGRAM = (
     f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
@@ -56,7 +58,8 @@ class Worker:
     def __init__(self) -> None:
         self._process = start_python("-c", _PROGRAM)
         self._replies = SimpleQueue[bytes]()
-        self._function = b""
+        self.function = b""
+        """The one that it holds, pickled."""
         self._pid = 0  # its own word for it: on Windows, `_process` may be only a launcher
         Thread(target=self._listen, daemon=True).start()
 
@@ -66,21 +69,19 @@ class Worker:
 
     def call(self, function: bytes, argument: Any, limits: Limits | None = None) -> Any:
         """The result of a pickled function, or its exception. The same function is sent only once."""
-        request = pickle.dumps(
-            (_current_folder(), None if function == self._function else function, argument)
-        )
+        request = pickle.dumps((_current_folder(), None if function == self.function else function, argument))
         try:
             self._pid = self._pid or int(self._reply(None))
             with suppress(OSError):  # its death is found out from the reply
                 _send(self._process.stdin, request)
-            self._function = function
+            self.function = function
             reply = self._reply(limits)
         except BaseException:
             self.kill()
             raise
         failed, result = pickle.loads(reply)
         if failed:
-            self._function = b""
+            self.function = b""
             raise result
         return result
 
@@ -133,10 +134,7 @@ def borrowed() -> Iterator[Worker]:
         yield worker
     finally:
         if worker.alive:
-            _idle.append(worker)
-            if not any(thread.is_alive() for thread in _retiring):
-                _retiring[:] = [thread := Thread(target=_retire_later, daemon=True)]
-                thread.start()
+            _keep(worker)
 
 
 def isolated(function: Callable[[Any], Any], argument: Any, limits: Limits | None = None) -> Any:
@@ -150,6 +148,15 @@ def call_pickled(function: bytes, argument: Any, limits: Limits | None = None) -
         return worker.call(function, argument, limits)
     with borrowed() as worker:
         return worker.call(function, argument, limits)
+
+
+def forget(function: bytes) -> None:
+    """Make idle workers let go of a function, and so of the files that it has open, which Windows cannot remove."""
+    for worker in list(iter(_take_idle, None)):
+        with suppress(Died):
+            if worker.function == function:
+                worker.call(pickle.dumps(gc.collect), _ALL_GENERATIONS)
+            _keep(worker)
 
 
 def start_python(
@@ -233,6 +240,13 @@ def _current_folder() -> str:
         return str(Path.cwd())
     except OSError:  # it was removed
         return sys.prefix
+
+
+def _keep(worker: Worker) -> None:
+    _idle.append(worker)
+    if not any(thread.is_alive() for thread in _retiring):
+        _retiring[:] = [thread := Thread(target=_retire_later, daemon=True)]
+        thread.start()
 
 
 def _take_idle() -> Worker | None:
