@@ -126,5 +126,5 @@ def test_ocr_reads_it(tmp_path, suffix, angle):
 
 def test_ocr_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "find_spec", lambda _: None)
-    with pytest.raises(RetoldError, match=r"retold\[ocr\]"):
+    with pytest.raises(RetoldError, match=r"install Retold again as .*\[ocr\]"):
         Document.read(saved(tmp_path / "a.txt", OWN), ocr=True)
