@@ -112,6 +112,6 @@ def test_the_switch_for_meaning_finds_a_translation_or_says_what_it_needs(
         assert "downloads a model of 480 MB" in texts(page, "#about-meaning")[0]
         monkeypatch.setitem(sys.modules, "ctranslate2", None)
         page.reload()
-        assert 'pip install "retold[meaning]"' in texts(page, "#about-meaning")[0]
+        assert 'again as ".[meaning]"' in texts(page, "#about-meaning")[0]
         assert page.get_by_label("Find paraphrases and translations").is_disabled()
         page.close()

@@ -196,7 +196,7 @@ def test_a_missing_extra_or_model_is_refused_before_any_document_is_read(tmp_pat
         retold.check(essays, meaning_model=tmp_path)
     monkeypatch.setitem(sys.modules, "ctranslate2", None)
     assert main(["check", str(essays), "--meaning-model", str(tmp_path)]) == 1
-    assert 'pip install "retold[meaning]"' in capsys.readouterr().err
+    assert 'again as ".[meaning]"' in capsys.readouterr().err
 
 
 def test_the_command_finds_a_translation(encoder, tmp_path, capsys):

@@ -44,7 +44,9 @@ _LIBRARIES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 def require_meaning() -> None:
     """Raise a `RetoldError` that says what to install, unless the extra's libraries are there."""
     if not all(map(find_spec, _LIBRARIES)):
-        raise RetoldError("matching by meaning needs the extra 'meaning': pip install \"retold[meaning]\"")
+        raise RetoldError(
+            "matching by meaning needs the extra 'meaning': install Retold again as \".[meaning]\""
+        )
 
 
 def kept_folder() -> Path:

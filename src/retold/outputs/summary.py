@@ -61,9 +61,7 @@ def _not_compared(findings: Findings) -> Iterator[str]:
         ours = f"{counted(len(each.documents), 'document')} in {language_name(each.language)}{named}"
         yield f"{ours} could not be compared with {other_languages(each)}."
     if findings.not_compared:
-        yield language_advice(findings) + ' It needs: pip install "retold[meaning]"' * (
-            not findings.by_meaning
-        )
+        yield language_advice(findings) + " It needs the extra 'meaning'." * (not findings.by_meaning)
 
 
 def _between_documents(findings: Findings) -> tuple[list[Link], list[Link]]:
