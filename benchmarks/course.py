@@ -165,7 +165,7 @@ def measure(folder: Path, app: App) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", metavar="STUDENTS", type=int, nargs="*", default=[60, 600])
+    parser.add_argument("sizes", metavar="STUDENTS", type=int, nargs="*", default=[30, 300])
     addresses = [sotu.raw(name) for name in reversed(sotu.fileids())]
     for students in parser.parse_args().sizes:
         with TemporaryDirectory() as name, serving(Path(name, "checks")) as app:
