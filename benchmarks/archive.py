@@ -75,6 +75,9 @@ def measure(inputs: Inputs, essays: int, size: int) -> None:
 
     with table.open(encoding="utf-8-sig") as file:
         matches = [(Path(each["path"]), each) for each in csv.DictReader(file) if each["source"]]
+    matches = [
+        (path, each) for path, each in matches if Path(each["source"]) not in planted
+    ]  # not classmates
     traced = {path for path, each in matches if Path(each["source"]) == planted[path]}
     found = {
         path
@@ -90,7 +93,11 @@ def measure(inputs: Inputs, essays: int, size: int) -> None:
     print(
         f"Of {len(planted)} planted passages, {len(found)} were found, and {len(traced)} traced to their essay."
     )
-    print(f"Passages elsewhere: {len(stray)}.", *(each["excerpt"] for each in stray[:5]), sep="\n  ")
+    print(
+        f"Other passages from the archive: {len(stray)}.",
+        *(each["excerpt"] for each in stray[:5]),
+        sep="\n  ",
+    )
 
 
 def main() -> None:
