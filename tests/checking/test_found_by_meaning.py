@@ -146,7 +146,7 @@ def test_findings_of_format_2():
     assert (passage.wording, passage.source_language, len(passage.sentences)) == ("translated", "de", 4)
     assert findings.not_compared == (NotCompared("en", ("essay.txt",), {"zu": 2}, {}),)
     assert findings.by_meaning and findings.changed_sources == {"mill.txt": "missing"}
-    assert "out of date for 1 source (1 missing)" in retold.summary(findings)
+    assert "out of date for at least 1 source (1 missing)" in retold.summary(findings)
 
 
 def test_a_check_by_words_says_which_languages_it_could_not_compare(tmp_path):

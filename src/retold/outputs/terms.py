@@ -118,8 +118,8 @@ def stale_index(findings: Findings) -> str:
         return ""
     listed = ", ".join(f"{size:,} {kind}" for kind, size in kinds.most_common())
     return (
-        f"The index is out of date for {counted(kinds.total(), 'source')} ({listed}), and the check used what it "
-        "holds. Run `retold index` on the sources again"
+        f"The index is out of date for at least {counted(kinds.total(), 'source')} ({listed}), and the check "
+        "used what it holds. Run `retold index` on the sources again"
         + (", or `retold index --drop` for what is gone." if kinds.keys() & {"missing", "moved"} else ".")
     )
 
