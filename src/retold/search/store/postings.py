@@ -36,8 +36,8 @@ class Postings:
         for row, (segment, _, _) in zip(found, self._parts, strict=True):
             firsts = segment.postings.searchsorted(keys)
             row[0, order] = row[1, order] = firsts
-            inside = firsts[: firsts.searchsorted(len(segment.postings))]
-            held = np.flatnonzero(segment.postings[inside] - keys[: len(inside)] <= LAST_PLACE)
+            inside = np.flatnonzero(firsts < len(segment.postings))
+            held = inside[segment.postings[firsts[inside]] - keys[inside] <= LAST_PLACE]
             row[1, order[held]] = segment.postings.searchsorted(keys[held] | LAST_PLACE, "right")
             # A binary search is right if the two postings that it ends between are intact.
             segment.verify(row)
