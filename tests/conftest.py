@@ -20,7 +20,7 @@ _OF_EXTRAS = set(
     "rapidocr rattler requests safetensors scipy sklearn snakemake spacy stanza tenacity tokenizers yaml".split()
 )
 _IS_CORE = find_spec("snakemake") is None
-collect_ignore = ["studies", "ci"] * _IS_CORE
+collect_ignore = ["studies", "ci", "test_wheel.py"] * _IS_CORE
 
 
 def _skip_for_an_extra(error):

@@ -134,7 +134,7 @@ parallel.SECONDS_PER_PROCESS = 0
 
 def run(_):
     with scratch_folder() as folder:
-        (folder / "essay.txt").write_text("private")
+        (folder / "essay.txt").write_bytes(b"private")
         list(parallel.spread(partial(stall, sys.argv[1]), range(8), "Working", 2))
 
 cli.score.run = run
