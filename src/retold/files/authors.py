@@ -72,7 +72,7 @@ def moodle_groups(files: Sequence[File]) -> dict[str, str]:
             if found := _MOODLE.match(part):
                 downloads[parts[:depth]].setdefault((found["name"], found["id"]), []).append(file)
                 break
-    groups = {}
+    groups: dict[str, str] = {}
     for people in downloads.values():
         if not all("-" in name for name, _ in people):
             continue

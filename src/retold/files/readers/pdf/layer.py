@@ -255,10 +255,11 @@ class _Characters:
             left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
             raw.FPDFText_GetCharBox(self._layer, index, left, right, bottom, top)
             return Box(left.value, bottom.value, right.value, top.value)
-        left, top, right, bottom = self._loose_box(index)
-        return Box(left, bottom, right, top)
+        loose = self._loose_box(index)
+        return Box(loose[0], loose[3], loose[2], loose[1])
 
     def _loose_box(self, index: int) -> tuple[float, ...]:
+        """Left, top, right and bottom."""
         _box_at(self._handle, index, addressof(self._rectangle))
         return _RECTANGLE.unpack(self._rectangle)
 
