@@ -19,7 +19,7 @@ if "meaning" in config and "alignment" in config and SEARCH_MODEL:
         conda:
             "environment.yaml"
         resources:
-            mem_mb=2500,
+            mem_mb=3500,
             runtime=20,
         params:
             step=step("meaning.pair_training", folds=config["alignment"]["folds"], seed=config["seed"]),
@@ -59,7 +59,7 @@ if "meaning" in config and "alignment" in config and SEARCH_MODEL:
         conda:
             "environment.yaml"
         resources:
-            mem_mb=1600,
+            mem_mb=2500,
         params:
             step=step("meaning.pair_held_out", name=CHECKED["classes"], seed=config["seed"]),
             files=files,

@@ -99,3 +99,17 @@ def test_results_are_overwritten_but_the_truth_is_not(corpus, capsys):
     assert run(corpus) == 1
     assert "holds true cases" in capsys.readouterr().err
     assert path.read_bytes() == truth
+
+
+def test_two_files_have_their_passages_printed(corpus, capsys):
+    (text := corpus / "susp" / "x.txt").write_bytes(TEXT.replace("café", "café\x1b").encode())
+    assert main(["align", str(text), str(corpus / "src" / "a.txt")]) == 0
+    printed = capsys.readouterr().out
+    assert "1. shared wording, score " in printed and f"   source: {COPIED}\n" in printed
+    assert "\x1b" not in printed
+
+
+@pytest.mark.parametrize("names", [("pairs", "src"), ("pairs", "src", "susp")])
+def test_a_list_of_pairs_needs_all_its_folders(corpus, capsys, names):
+    assert main(["align", *(str(corpus / name) for name in names)]) == 1
+    assert "PAIRS SRC_DIR SUSP_DIR OUT_DIR" in capsys.readouterr().err

@@ -86,9 +86,9 @@ def _align_list(options: argparse.Namespace, threshold: float) -> int:
 def _align_two(options: argparse.Namespace, threshold: float) -> int:
     from retold.alignment.reading import MOST_CHARACTERS
     from retold.files.documents import read_prose
+    from retold.files.printable import printable
     from retold.meaning.pair import matcher
     from retold.meaning.pair.aligner import align
-    from retold.outputs.terms import printable
 
     most = matcher.MOST_CHARACTERS if options.meaning else MOST_CHARACTERS
     text, source = (read_prose(path, most) for path in (options.first, options.second))

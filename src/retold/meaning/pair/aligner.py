@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from retold.alignment.aligner import THRESHOLD, Passage, align_readings, check_threshold
 from retold.alignment.model import Model, resolve
 from retold.alignment.reading import read_undisguised
+from retold.errors import RetoldError
 from retold.files.writing import Place
 
 if TYPE_CHECKING:
@@ -28,10 +29,12 @@ def align(
     Look-alike letters and invisible characters do not hide a passage.
 
     `meaning` finds paraphrases and translations too, and needs the extra of that name. Its encoder is downloaded
-    once, unless `meaning_model` names a folder with its files, which also turns `meaning` on.
+    once, unless `meaning_model` names a folder with its files.
     """
     check_threshold(threshold)
-    matcher = load_matcher(meaning_model, threshold) if meaning or meaning_model else None
+    if meaning_model is not None and not meaning:
+        raise RetoldError("meaning_model is of no use without meaning=True")
+    matcher = load_matcher(meaning_model, threshold) if meaning else None
     readings = read_undisguised(text), read_undisguised(source)
     passages = align_readings(*readings, resolve(model), threshold, summaries=summaries)
     return matcher(*readings, passages) if matcher else passages

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from retold.learning.linear import sigmoid
 from retold.learning.network import Matrix, Network
@@ -20,8 +21,10 @@ _LEAST_GAIN = 0.15
 _END_SHARE = 0.35
 # The most letters without a link that a passage may span, in the text and in the source.
 _TEXT_GAP, _SOURCE_GAP = 300, 800
-# Anyone may think of one short sentence, so the linked ones must have this many letters on each side.
-_FEWEST_LETTERS = 100
+# Anyone may think of one short sentence, so the linked ones must have this many letters on each side: more, if
+# either side has only one.
+_FEWEST_LETTERS, _FEWEST_LETTERS_ALONE = 100, 200
+_COPY_LIKENESS, _COPY_LETTERS = 1.8, 300
 _MANY_SENTENCES = 200
 
 FEATURES = LINK_FEATURES + 19
@@ -49,7 +52,11 @@ def propose(links: Links, linker: Network, context_linker: Network) -> list[Cand
     gains[links.rows, links.columns] = sigmoid(logits) - _CHANCE
     numbers[links.rows, links.columns] = np.arange(len(logits))
     chosen = sorted(int(numbers[cell]) for cell in _chained(gains))
-    groups = (_trimmed(np.array(group), logits) for group in _groups(links, chosen))
+    groups = (
+        _trimmed(np.array(group), logits)
+        for part in _between_copies(links, chosen)
+        for group in _groups(links, part)
+    )
     return [_candidate(links, logits, group) for group in groups if _is_long_enough(links, group)]
 
 
@@ -64,6 +71,20 @@ def _chained(gains: Matrix) -> Iterator[tuple[int, int]]:
             ]
             pending += [(one + 1, other) for (one, _), (other, _) in pairwise(cells) if other > one + 1]
             yield from cells
+
+
+def _between_copies(links: Links, chosen: list[int]) -> Iterator[list[int]]:
+    """The links without long exact copies. Words find those, and their strength must not carry the text beside them."""
+    is_copy = links.likeness[links.rows, links.columns] > _COPY_LIKENESS
+    part: list[int] = []
+    for copied, run in groupby(chosen, is_copy.item):
+        numbers = list(run)
+        if copied and links.text.letters[links.rows[numbers]].sum() >= _COPY_LETTERS:
+            yield part
+            part = []
+        else:
+            part += numbers
+    yield part
 
 
 def _groups(links: Links, chosen: list[int]) -> list[list[int]]:
@@ -95,7 +116,9 @@ def _trimmed(chosen: Indices, logits: Matrix) -> Indices:
 
 def _is_long_enough(links: Links, chosen: Indices) -> bool:
     sides = (links.text, links.rows), (links.source, links.columns)
-    return all(side.letters[np.unique(places[chosen])].sum() >= _FEWEST_LETTERS for side, places in sides)
+    letters = [side.letters[np.unique(places[chosen])] for side, places in sides]
+    fewest = _FEWEST_LETTERS if min(map(len, letters)) > 1 else _FEWEST_LETTERS_ALONE
+    return all(each.sum() >= fewest for each in letters)
 
 
 def _candidate(links: Links, logits: Matrix, chosen: Indices) -> Candidate:
@@ -105,7 +128,7 @@ def _candidate(links: Links, logits: Matrix, chosen: Indices) -> Candidate:
     letters, source_letters = text.letters[here].sum(), source.letters[there].sum()
     distinct = np.unique(columns)
     sums = text.vectors[here].sum(axis=0), source.vectors[there].sum(axis=0)
-    features = [
+    features: list[ArrayLike] = [
         np.log([len(chosen), len(distinct), letters, source_letters]),
         np.log1p([(steps == 1).sum(), (steps < 0).sum(), np.maximum(own, 0).sum()]),
         [np.average(own, weights=weights), own.max(), own.min(), np.log(sigmoid(own) @ weights)],

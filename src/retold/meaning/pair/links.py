@@ -52,9 +52,7 @@ def link(text: Sentences, source: Sentences) -> Links:
     overlaps = [
         shared_terms(*terms, len(text), len(source)) for terms in zip(text.terms, source.terms, strict=True)
     ]
-    stems, bigrams, names = (
-        shared / np.sqrt(np.outer(here[0] + 0.3, there[0] + 0.3)) for shared, here, there in overlaps
-    )
+    stems, bigrams, names = (_overlap(shared, here[0], there[0]) for shared, here, there in overlaps)
     likeness = cosines + stems
     margins = likeness - _best_and_rivals(likeness, _USUAL_COSINE)[1][:, None] / 2
     margins -= _best_and_rivals(likeness.T, _USUAL_COSINE)[1] / 2
@@ -107,9 +105,9 @@ def in_context(links: Links, logits: Matrix) -> Matrix:
 
 def _neighbours(matrix: Matrix, rows: Indices, columns: Indices, beyond: float) -> list[Matrix]:
     """The matrix's values around each link. `beyond` stands for those past the end of a text."""
-    padded = np.full(np.add(matrix.shape, 2 * _REACH), beyond, np.float32)
+    width = matrix.shape[1] + 2 * _REACH
+    padded = np.full((len(matrix) + 2 * _REACH, width), beyond, np.float32)
     padded[_REACH:-_REACH, _REACH:-_REACH] = matrix
-    width = padded.shape[1]
     places = (rows + _REACH) * width + columns + _REACH
     return [
         np.max([padded.take(places + way * (down * width + across)) for down, across in steps], axis=0)
@@ -138,10 +136,13 @@ def _in_threes(
         sums[:-1] += rows[1:]
         return sums
 
-    cosines = _centred(summed(text.vectors)) @ _centred(summed(source.vectors)).T
-    return cosines, summed(summed(shared).T).T / np.sqrt(
-        np.outer(summed(here[0]) + 0.3, summed(there[0]) + 0.3)
-    )
+    cosines = np.matmul(_centred(summed(text.vectors)), _centred(summed(source.vectors)).T)
+    return cosines, _overlap(summed(summed(shared).T).T, summed(here[0]), summed(there[0]))
+
+
+def _overlap(shared: Matrix, here: Matrix, there: Matrix) -> Matrix:
+    """The cosine of two sentences' terms, held back a little where they have few."""
+    return np.divide(shared, np.sqrt(np.outer(here + 0.3, there + 0.3)))
 
 
 def _centred(vectors: Matrix) -> Matrix:

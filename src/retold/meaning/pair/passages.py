@@ -17,7 +17,7 @@ from retold.text.spans import covered_length
 _MOST_CELLS = 6_000_000
 # A passage by meaning is reported only if this share of it, and this many characters, are not found by words.
 _NEW_SHARE, _NEW_CHARACTERS = 0.15, 60
-_FEWEST_CHARACTERS = 150
+_KNOWN_SHARE, _FEWEST_CHARACTERS = 0.2, 150
 
 
 def linked(text: Sentences, source: Sentences) -> Iterator[Links]:
@@ -50,14 +50,20 @@ def combine(text: str, by_words: Sequence[Passage], by_meaning: Sequence[Passage
     passages = [each for each in by_words if not mostly_inside((each.start, each.end), references, 0.5)]
     for new in by_meaning:
         met = [old for old in passages if old.start < new.end and new.start < old.end]
-        known = covered_length((max(old.start, new.start), min(old.end, new.end)) for old in met)
-        length = new.end - new.start
-        if met and length - known < max(_NEW_SHARE * length, _NEW_CHARACTERS):
+        if met and not _adds_to(met, new):
             continue
         same = [old for old in met if old.source_start < new.source_end and new.source_start < old.source_end]
         joined = _joined([new, *(old for old in same if not old.summary)])
         passages = [joined, *(part for old in passages for part in _outside(old, joined))]
     return sorted(passages, key=lambda each: each.start)
+
+
+def _adds_to(known: Sequence[Passage], new: Passage) -> bool:
+    """A sentence that is partly known adds nothing, as a copy often runs on from text without a full stop."""
+    spans = sorted((max(old.start, new.start), min(old.end, new.end)) for old in known)
+    touched = [pair[:2] for pair in new.sentences if mostly_inside(pair[:2], spans, _KNOWN_SHARE)]
+    length = new.end - new.start
+    return length - covered_length(spans + touched) >= max(_NEW_SHARE * length, _NEW_CHARACTERS)
 
 
 def _outside(passage: Passage, other: Passage) -> Iterator[Passage]:

@@ -160,7 +160,7 @@ def _as_passage(detection: Case) -> Passage:
 def _fit(
     labelled: Sequence[tuple[Matrix, Matrix]], schedule: Schedule, fits: int, random: np.random.Generator
 ) -> Network:
-    if not labelled:
+    if not any(len(targets) for _, targets in labelled):
         raise RetoldError("nothing to train alignment by meaning on: no pair has sentences that match")
     rows, targets = map(np.concatenate, zip(*labelled, strict=True))
     return blend([fit_judge(rows, targets, schedule, random) for _ in range(fits)], [1 / fits] * fits)
