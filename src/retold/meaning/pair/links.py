@@ -48,13 +48,13 @@ class Links:
 
 def link(text: Sentences, source: Sentences) -> Links:
     """Each side needs at least one sentence."""
-    cosines = text.vectors @ source.vectors.T
+    cosines = np.matmul(text.vectors, source.vectors.T)
     overlaps = [
         shared_terms(*terms, len(text), len(source)) for terms in zip(text.terms, source.terms, strict=True)
     ]
     stems, bigrams, names = (_overlap(shared, here[0], there[0]) for shared, here, there in overlaps)
-    likeness = cosines + stems
-    margins = likeness - _best_and_rivals(likeness, _USUAL_COSINE)[1][:, None] / 2
+    likeness = np.add(cosines, stems)
+    margins = np.subtract(likeness, _best_and_rivals(likeness, _USUAL_COSINE)[1][:, None] / 2)
     margins -= _best_and_rivals(likeness.T, _USUAL_COSINE)[1] / 2
     rows, columns = _likeliest(margins)
 
