@@ -107,7 +107,10 @@ def test_uploads_have_limits_and_stay_in_their_folder(serving, monkeypatch):
         assert upload(app.address, check, "Zoë & co/#1?.txt")[0] == 204
         assert "two files have this name" in upload(app.address, check, "Zoë & co/#1?.txt")[1]
         assert [upload(app.address, check, name)[0] for name in ("b.txt", "c.txt")] == [204, 413]
-        assert sorted(path.name for path in app.folder.parent.rglob("*.txt")) == ["#1?.txt", "b.txt"]
+        assert sorted(path.name for path in app.folder.parent.rglob("*.txt")) == [
+            "#1_.txt" if os.name == "nt" else "#1?.txt",
+            "b.txt",
+        ]
         assert (
             upload(app.address, "checks/..", "a.txt")[0]
             == call(app.address, "DELETE", "checks/../")[0]
@@ -130,6 +133,20 @@ def test_cancelling_ends_the_process_and_removes_the_files(serving):
             call(app.address, "POST", f"{check}/cancel")
         assert not process.is_running() and b"Unmistakable" not in on_disk(app.folder)
         assert [each["status"] for each in listing(app.address)] == ["cancelled"] * 2
+
+
+def test_a_file_that_is_too_much_costs_only_itself(serving):
+    with serving() as app:
+        check = create(app.address)
+        for name, content in {
+            "a.md": b"Some words.",
+            "b.txt": b"Others.",
+            "list.md": b"- a\n" * 300_000,
+        }.items():
+            upload(app.address, check, name, content)
+        call(app.address, "POST", f"{check}/start")
+        wait_for(lambda: listing(app.address)[0]["status"] in ("done", "failed"))
+        assert listing(app.address)[0]["message"].endswith("; 1 file not checked")
 
 
 def test_a_check_that_was_running_at_a_crash_can_be_started_again(serving, tmp_path):
