@@ -8,6 +8,8 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from retold.errors import RetoldError
+
 # One thread, as boosting on a few rows only loses by more.
 os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", OMP_NUM_THREADS="1")
 
@@ -26,6 +28,8 @@ collect_ignore = ["studies", "ci", "test_wheel.py"] * _IS_CORE
 def _skip_for_an_extra(error):
     if _IS_CORE and isinstance(error, ModuleNotFoundError) and error.name.partition(".")[0] in _OF_EXTRAS:
         pytest.skip(f"the core install has no {error.name}", allow_module_level=True)
+    if _IS_CORE and isinstance(error, RetoldError) and "needs the extra" in str(error):
+        pytest.skip(str(error))
 
 
 class _Module(pytest.Module):
@@ -45,7 +49,7 @@ def pytest_pycollect_makemodule(module_path, parent):
 def pytest_runtest_call(item):
     try:
         return (yield)
-    except ModuleNotFoundError as error:
+    except (ModuleNotFoundError, RetoldError) as error:
         _skip_for_an_extra(error)
         raise
 

@@ -117,7 +117,6 @@ def test_a_picture_of_text_is_named_and_a_chart_is_not(tmp_path, suffix):
 
 @pytest.mark.parametrize(("suffix", "angle"), [(".pdf", 0), (".docx", 90)])
 def test_ocr_reads_it(tmp_path, suffix, angle):
-    pytest.importorskip("rapidocr")
     path = with_picture(tmp_path / f"a{suffix}", printed().rotate(angle, expand=True))
     document = Document.read(path, ocr=True)
     assert " ".join(document.text.split()).endswith(f"check. {COPIED}")

@@ -98,6 +98,8 @@ def read_prose(path: Path, most_characters: int) -> str:
     """As `read_document`, with a limit on length. Plain text may also be empty, a pipe, or have any extension."""
     too_long = RetoldError(f"{path}: too long: the limit is {most_characters:,} characters")
     with reported(path):
+        if path.is_dir() and not _has_markup(path):  # Windows would only deny access
+            raise RetoldError(f"{path}: Is a directory")
         if not _has_markup(path) and path.stat().st_size > _BYTES_PER_CHARACTER * (most_characters + 1):
             raise too_long
     try:
