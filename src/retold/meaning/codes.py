@@ -7,6 +7,7 @@ Indexes hold these under `NAME`, which must change with the encoder, the windows
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.learning.network import Matrix
 from retold.meaning.encoder import Encoder
 from retold.meaning.sentences import Sentences
 from retold.meaning.transformer import WIDTH
@@ -23,15 +24,15 @@ _ALL_WINDOWS = 96  # a source with more keeps every other one, which still cover
 
 
 def source_codes(sentences: Sentences) -> Codes:
-    vectors = sentences.window_vectors()
-    levels = np.digitize(vectors, (-_STEP, 0, _STEP))
-    codes = np.empty(len(vectors), CODE)
-    codes["span"], codes["signs"], codes["halves"] = (
-        sentences.window_spans(),
-        packed(levels > 1),
-        packed(levels & 1),
-    )
+    codes = coded(sentences.window_vectors(), sentences.window_spans())
     return codes if len(codes) <= _ALL_WINDOWS else np.concatenate([codes[:-1:2], codes[-1:]])
+
+
+def coded(vectors: Matrix, spans: NDArray[np.int64]) -> Codes:
+    levels = np.sum([vectors > edge for edge in (-_STEP, 0, _STEP)], axis=0, dtype=np.uint8)
+    codes = np.empty(len(vectors), CODE)
+    codes["span"], codes["signs"], codes["halves"] = spans, packed(levels > 1), packed(levels & 1)
+    return codes
 
 
 def packed(bits: np.ndarray) -> NDArray[np.uint64]:

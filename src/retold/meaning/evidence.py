@@ -87,5 +87,5 @@ def _against_rivals(region: Region, chain: Chain) -> list[float]:
         own[:, 0] @ share,
         (hits.sources >= 0).sum(axis=1) @ share,
         np.log(hits.searched + 1),
-        np.log(region.gains[chain[:, 0], chain[:, 1]].sum()),
+        np.log(region.gain(chain)),
     ]

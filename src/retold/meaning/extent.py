@@ -11,6 +11,7 @@ from retold.meaning.transformer import unit_rows
 
 FEATURES = 45
 
+_OWN_SENTENCE = -0.5  # the tagger's logit below which a sentence inside a passage is left unmarked
 _REACH = 4  # sentences beyond the chain that may belong to it
 _OUTSIDE = 12  # sentences on each side that show what else the document is about
 
@@ -86,3 +87,12 @@ def describe(region: Region, chain: Chain, cells: NDArray[np.int64], encoder: Re
         np.log(ours.lengths[chain[:, 0]].sum() / (theirs.lengths[low : high + 1].sum() + 1) + 0.01),
     ]
     return np.stack(np.broadcast_arrays(*features), axis=1, dtype=np.float32)
+
+
+def chosen(region: Region, cells: NDArray[np.int64], logits: Matrix) -> NDArray[np.int64]:
+    """The run of `cells` that the tagger is surest of, without the writer's own sentences inside it."""
+    usable = region.query.usable[region.rows[0] + cells[:, 0]]
+    totals = np.cumsum([0, *np.clip(logits, -3, 3) * usable])
+    stop = int((totals - np.minimum.accumulate(totals)).argmax())
+    first = stop - int(totals[stop::-1].argmin())
+    return cells[first:stop][(usable & (logits > _OWN_SENTENCE))[first:stop]]

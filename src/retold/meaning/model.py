@@ -17,7 +17,9 @@ SHIPPED = Path(__file__).with_name("model.npz")
 @dataclass(frozen=True)
 class Model:
     filter: Network
-    """Whether a window's place in a source is worth encoding."""
+    """Whether a window's place in a source is worth a look at its sentences."""
+    screen: Network
+    """Whether the chain that their static vectors make is worth encoding."""
     judge: Network
     """Whether a chain of sentences is reuse."""
     translation_judge: Network
@@ -27,7 +29,7 @@ class Model:
     provenance: Mapping[str, Any]
 
     def save(self, path: Path) -> None:
-        arrays = network_arrays((self.filter, self.judge, self.translation_judge, self.tagger))
+        arrays = network_arrays((self.filter, self.screen, self.judge, self.translation_judge, self.tagger))
         write_weights(path, KIND, FORMAT, {"provenance": self.provenance}, arrays)
 
 
@@ -36,9 +38,15 @@ ModelOrFile: TypeAlias = Model | str | PathLike[str] | None
 
 def load_model(path: Path) -> Model:
     with read_weights(path, KIND, FORMAT) as (header, arrays):
-        features = leads.FEATURES, evidence.FEATURES, evidence.ANY_LANGUAGE, extent.FEATURES
-        first, second, third, fourth = read_networks(arrays, features)
-        return Model(first, second, third, fourth, header["provenance"])
+        features = (
+            leads.FEATURES,
+            evidence.FEATURES,
+            evidence.FEATURES,
+            evidence.ANY_LANGUAGE,
+            extent.FEATURES,
+        )
+        filter_, screen, judge, translation_judge, tagger = read_networks(arrays, features)
+        return Model(filter_, screen, judge, translation_judge, tagger, header["provenance"])
 
 
 def resolve(model: ModelOrFile) -> Model:

@@ -1,16 +1,9 @@
 """Passages as whole sentences, each with its counterpart in the source."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from retold.learning.network import Matrix
-from retold.meaning.regions import Region
-
-_OWN_SENTENCE = -0.5  # the tagger's logit below which a sentence inside a passage is left unmarked
 _BETWEEN, _BETWEEN_IN_SOURCE = 400, 1200  # characters between two parts of one passage
 
 
@@ -38,18 +31,6 @@ class Paraphrase(NamedTuple):
         return min(each.source_start for each in self.sentences), max(
             each.source_end for each in self.sentences
         )
-
-
-def delimited(region: Region, cells: NDArray[np.int64], logits: Matrix, score: float) -> Iterator[Paraphrase]:
-    """The run of the sentences in `cells` that the tagger is surest of, if there is any."""
-    usable = region.query.usable[region.rows[0] + cells[:, 0]]
-    totals = np.cumsum([0, *np.clip(logits, -3, 3) * usable])
-    stop = int((totals - np.minimum.accumulate(totals)).argmax())
-    first = stop - int(totals[stop::-1].argmin())
-    kept = cells[first:stop][(usable & (logits > _OWN_SENTENCE))[first:stop]]
-    if len(kept):
-        spans = np.hstack([region.ours.spans[kept[:, 0]], region.theirs.spans[kept[:, 1]]])
-        yield Paraphrase(region.source, tuple(Counterparts(*each) for each in spans.tolist()), score)
 
 
 def joined(passages: Sequence[Paraphrase]) -> list[Paraphrase]:

@@ -56,10 +56,12 @@ def look_up(documents: Sequence[Sought], library: Library, reader: Reader) -> li
     found, stops = [each.hits() for each in searches.values()], np.cumsum(counts)
     return [
         [
-            Query(sentences, may_match, spans, hits.part(slice(stop - len(spans), stop)))
+            Query(document.text, sentences, may_match, spans, hits.part(slice(stop - len(spans), stop)))
             for hits in (found if len(spans) else ())
         ]
-        for sentences, may_match, spans, stop in zip(read, usable, windows, stops, strict=True)
+        for document, sentences, may_match, spans, stop in zip(
+            documents, read, usable, windows, stops, strict=True
+        )
     ]
 
 

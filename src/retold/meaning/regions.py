@@ -25,6 +25,7 @@ _ROUNDS = 6
 class Query:
     """A document, and the nearest places to its windows among the sources of one language."""
 
+    text: str
     sentences: Sentences
     usable: NDArray[np.bool_]
     """For each sentence, whether it may match."""
@@ -53,25 +54,31 @@ class Region:
             self.query.sentences.texts[slice(*self.rows)] + self.source_sentences.texts[slice(*self.columns)]
         )
 
-    def align(self, encoder: Remembering) -> None:
+    def align(self, encoder: Remembering | None) -> None:
+        """Without an encoder this is a cheap sketch, whose sentences are less alike."""
         self.ours, self.theirs = (
             self.query.sentences.part(*self.rows),
             self.source_sentences.part(*self.columns),
         )
         self.alike = alike = similarity(self.ours, self.theirs, encoder)
         scores = 0.6 * alike.encoded + 0.3 * alike.static + 0.3 * alike.tokens
-        chance = 0.2 + 0.35 * (scores.mean(axis=0) + scores.mean(axis=1, keepdims=True))
+        chance = (0.2 if encoder else 0.08) + 0.35 * (
+            scores.mean(axis=0) + scores.mean(axis=1, keepdims=True)
+        )
         ours, theirs = weights(self.ours), weights(self.theirs)
         self.gains = (scores - np.minimum(chance, 0.55)) * np.sqrt(
             ours[:, None] * np.minimum(ours[:, None], theirs)
         )
         self.gains[~self.query.usable[slice(*self.rows)]] = -1
-        self.chains = list(chains(self.gains, 0.12 * ours, _LEAST_GAIN))
+        self.chains = list(chains(self.gains, 0.12 * ours, _LEAST_GAIN if encoder else _LEAST_GAIN / 4))
+
+    def gain(self, chain: Chain) -> float:
+        return float(self.gains[chain[:, 0], chain[:, 1]].sum())
 
     def grow(self) -> bool:
         """Widen the region where a chain comes near its edge. Returns whether it changed."""
         before = self.rows, self.columns
-        strong = [each for each in self.chains if self.gains[each[:, 0], each[:, 1]].sum() >= _GROWING_GAIN]
+        strong = [each for each in self.chains if self.gain(each) >= _GROWING_GAIN]
         if strong:
             cells = np.vstack(strong)
             self.rows = _widened(self.rows, cells[:, 0], len(self.query.sentences))

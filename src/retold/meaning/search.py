@@ -1,24 +1,26 @@
-"""From documents to the passages that follow a source's meaning: look up, filter, encode, judge, delimit."""
+"""From documents to the passages that follow a source's meaning: look up, filter, screen, encode, judge, delimit."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from retold.learning.network import Network
+from retold.learning.network import Matrix, Network
 from retold.meaning import evidence, extent, leads
 from retold.meaning.chains import Chain
+from retold.meaning.edges import counterparts
 from retold.meaning.library import Library, Reader
 from retold.meaning.model import Model
-from retold.meaning.passages import Paraphrase, delimited, joined
+from retold.meaning.passages import Paraphrase, joined
 from retold.meaning.queries import Sought, look_up
 from retold.meaning.regions import Query, Region, align
 from retold.text.language import language_of
 
-WORTH_ENCODING = 0.04
-THRESHOLD, TRANSLATION_THRESHOLD = 0.9, 0.9
-FEWEST_TOKENS = 36
-"""Of a chain's sentences. A shorter likeness is too often chance."""
+WORTH_ENCODING = 0.1
+THRESHOLD, TRANSLATION_THRESHOLD = 0.85, 0.85
 
+_WORTH_A_LOOK, _BEST_LEADS = 0.04, 4
+# A shorter likeness is too often chance. In one language, two stock facts in their usual order would be enough.
+_FEWEST_TOKENS, _FEWEST_SENTENCES = 36, 3
 _BATCH_CHARACTERS = 4_000_000  # of documents, for which the library is scanned once
 _BATCH_DOCUMENTS = 16  # whose regions are encoded together
 
@@ -33,9 +35,10 @@ def search(
         for first in range(0, len(queries), _BATCH_DOCUMENTS):
             regions = [
                 [
-                    each
+                    region
                     for query in own
-                    for each in promising(query, library, reader, model.filter, WORTH_ENCODING)
+                    for region, row in sketches(query, library, reader, model.filter)
+                    if model.screen.probabilities(row)[0] >= WORTH_ENCODING
                 ]
                 for own in queries[first : first + _BATCH_DOCUMENTS]
             ]
@@ -44,44 +47,53 @@ def search(
                 yield joined([passage for each in own for passage in _believed(each, reader, model)])
 
 
-def promising(
-    query: Query, library: Library, reader: Reader, filter: Network, least: float
-) -> Iterator[Region]:
-    """The regions around the hits to which the filter gives a probability of at least `least`."""
+def sketches(
+    query: Query, library: Library, reader: Reader, filter_: Network
+) -> Iterator[tuple[Region, Matrix]]:
+    """The regions around the hits that pass the filter, each with the evidence for its best chain without the encoder.
+
+    A document's few best hits pass in any case.
+    """
     rows = leads.describe(query.hits, query.windows)
-    chances = filter.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
-    chosen = (chances >= least) & (query.hits.sources[:, : leads.LEADS] >= 0)
-    for lead in leads.joined(query.hits, query.windows, chosen):
+    chances = filter_.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
+    exists = query.hits.sources[:, : leads.LEADS] >= 0
+    least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=_WORTH_A_LOOK)
+    for lead in leads.joined(query.hits, query.windows, exists & (chances >= least)):
         theirs = reader.around(library.text(lead.source), lead.source_start, lead.source_end)
-        first, stop = theirs.between(lead.source_start, lead.source_end)
-        if first < stop:
-            columns = max(0, first - 1), min(len(theirs), stop + 1)
-            yield Region(query, lead.source, theirs, query.sentences.between(lead.start, lead.end), columns)
+        (first, stop), (low, high) = query.sentences.between(lead.start, lead.end), theirs.between(*lead[3:])
+        if low < high:
+            rows_, columns = (
+                (max(0, first - 1), min(len(query.sentences), stop + 1)),
+                (max(0, low - 1), min(len(theirs), high + 1)),
+            )
+            region = Region(query, lead.source, theirs, rows_, columns)
+            region.align(None)
+            if region.chains:
+                yield region, evidence.describe(region, region.chains[0])[None]
 
 
-def long_chains(region: Region) -> list[Chain]:
-    return [each for each in region.chains if region.ours.lengths[each[:, 0]].sum() >= FEWEST_TOKENS]
-
-
-def is_translation(region: Region, chain: Chain) -> bool:
-    ours, theirs = (
-        language_of(" ".join(side.texts[number] for number in np.unique(numbers)))
-        for side, numbers in zip((region.ours, region.theirs), chain.T, strict=True)
-    )
-    return bool(ours and theirs and ours != theirs)
+def judged_chains(region: Region) -> Iterator[tuple[Chain, bool]]:
+    """Those that are long enough to judge, and whether each is between two languages."""
+    for chain in region.chains:
+        if region.ours.lengths[chain[:, 0]].sum() >= _FEWEST_TOKENS:
+            ours, theirs = (
+                language_of(" ".join(side.texts[number] for number in np.unique(numbers)))
+                for side, numbers in zip((region.ours, region.theirs), chain.T, strict=True)
+            )
+            is_translation = bool(ours and theirs and ours != theirs)
+            if is_translation or len(chain) >= _FEWEST_SENTENCES:
+                yield chain, is_translation
 
 
 def _believed(region: Region, reader: Reader, model: Model) -> Iterator[Paraphrase]:
-    for chain in long_chains(region):
+    for chain, is_translation in judged_chains(region):
         row = evidence.describe(region, chain)[None]
-        if is_translation(region, chain):
-            score, needed = (
-                model.translation_judge.probabilities(row[:, : evidence.ANY_LANGUAGE]),
-                TRANSLATION_THRESHOLD,
-            )
+        if is_translation:
+            score = model.translation_judge.probabilities(row[:, : evidence.ANY_LANGUAGE])[0]
         else:
-            score, needed = model.judge.probabilities(row), THRESHOLD
-        if score[0] >= needed:
+            score = model.judge.probabilities(row)[0]
+        if score >= (TRANSLATION_THRESHOLD if is_translation else THRESHOLD):
             cells = extent.candidates(region, chain)
             logits = model.tagger.logits(extent.describe(region, chain, cells, reader))
-            yield from delimited(region, cells, logits, float(score[0]))
+            if len(kept := extent.chosen(region, cells, logits)):
+                yield Paraphrase(region.source, counterparts(region, kept, reader), float(score))

@@ -22,15 +22,17 @@ class Similarity(NamedTuple):
     """Likewise, of the pairs of neighbouring tokens."""
 
 
-def similarity(ours: Sentences, theirs: Sentences, encoder: Remembering) -> Similarity:
+def similarity(ours: Sentences, theirs: Sentences, encoder: Remembering | None) -> Similarity:
+    """Without an encoder, the static vectors stand in for its own."""
     tokens = np.concatenate([ours.tokens, theirs.tokens]).astype(np.int64)
     rows = np.arange(len(ours) + len(theirs)).repeat(np.concatenate([ours.lengths, theirs.lengths]))
     rarity, inside = ours.static.rarity[tokens], rows[1:] == rows[:-1]
     pairs, pair_rarity = (tokens[:-1] << 32 | tokens[1:])[inside], (rarity[:-1] + rarity[1:])[inside]
     shape = len(ours), len(theirs)
+    static = unit_rows(ours.sums()) @ unit_rows(theirs.sums()).T
     return Similarity(
-        encoder.encode(ours.texts) @ encoder.encode(theirs.texts).T,
-        unit_rows(ours.sums()) @ unit_rows(theirs.sums()).T,
+        encoder.encode(ours.texts) @ encoder.encode(theirs.texts).T if encoder else static,
+        static,
         _overlap(tokens, rarity, rows, shape),
         _overlap(pairs, pair_rarity, rows[1:][inside], shape),
     )

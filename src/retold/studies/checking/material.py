@@ -15,7 +15,7 @@ from retold.studies.corpora.sampling import sample
 from retold.studies.corpora.store import read_cases, read_documents
 
 _HELD_OUT = 0.34
-_SAME_PROMPT = 0.3  # as the cosine of two essays
+_SAME_PROMPT, _SAME_TEXT = 0.3, 0.9  # as the cosine of two texts
 _LEARNERS, _PUPILS, _REVISED, _TRANSLATED = "learner", "school", "revised", ("person-", "machine-")
 
 
@@ -64,6 +64,21 @@ def read_material(corpus: Path) -> Material:
             classes[prompt].append(document.text)
     cases = [case for case in read_cases(corpus) if not case.kind.startswith((_REVISED, *_TRANSLATED))]
     return Material(dict(classes), cut_pairs(cases, read_documents(corpus)).pairs)
+
+
+def training_material(corpus: Path, paraphrases: Path | None, count: int, seed: int) -> Material:
+    """The prompts and groups that are not held out, with pupils' essays and `count` of people's paraphrases.
+
+    A few originals are in the corpus twice, as two groups. They would sit on both sides, or pass for unrelated texts.
+    """
+    whole = read_material(corpus)
+    originals = whole.originals()
+    vectors = TfidfVectorizer().fit_transform(originals.values())
+    twice = ((vectors @ vectors.T) > _SAME_TEXT).sum(axis=1).A1 > 1
+    doubled = {group for group, is_twice in zip(originals, twice, strict=True) if is_twice}
+    material = whole.part(lambda group: not is_held_out(group) and group not in doubled)
+    more = read_paraphrases(paraphrases, count, seed) if paraphrases else []
+    return Material(material.classes, material.rewrites + more, read_pupils(corpus, whole.classes))
 
 
 def read_paraphrases(corpus: Path, count: int, seed: int) -> list[Pair]:

@@ -14,6 +14,7 @@ from retold.studies.meaning.topics import nearest_texts
 from retold.studies.meaning.translations import NEWS
 
 _SMALL_BATCH, _SMALL_BATCHES_KEPT = 6, 0.6
+_JOINED = 4
 _PASSAGE_WORDS = (60, 100, 150, 150)
 _BOOK_CHARACTERS, _OTHER_BOOKS, _OTHER_DOCUMENTS = 30_000, 400, 60
 
@@ -34,8 +35,17 @@ def exercises(
         for each in stories[kind]
     }:
         yield from Maker(Material({NEWS: list(news.values())}, []), rng).among_essays()
+    yield _long_essays(material)
     yield from _on_topic(material, rng)
     yield from translations.exercises(stories, material.essays(), rng)
+
+
+def _long_essays(material: Material) -> Batch:
+    """Several essays on a prompt as one, so that every document has many near places in each of the others."""
+    essays = material.essays()
+    return Batch(
+        [Labelled(" ".join(essays[first : first + _JOINED])) for first in range(0, len(essays), _JOINED)]
+    )
 
 
 def _on_topic(material: Material, rng: random.Random) -> Iterator[Batch]:

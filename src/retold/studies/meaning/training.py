@@ -1,7 +1,7 @@
-"""Training the matcher by meaning: first the filter, then the judges and the tagger on what it lets through."""
+"""Training the matcher by meaning: each network on what those before it let through."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,15 +14,15 @@ from retold.meaning.library import Library, Reader
 from retold.meaning.model import Model
 from retold.meaning.queries import Sought, covered, look_up
 from retold.meaning.regions import Query, Region, align
-from retold.meaning.search import WORTH_ENCODING, is_translation, long_chains, promising
+from retold.meaning.search import WORTH_ENCODING, judged_chains, sketches
 from retold.search.common import find_common
 from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled
 from retold.text.words import words
 
-_FILTER, _JUDGE, _TAGGER = Schedule(32, 4, 0.01), Schedule(32, 25, 0.03), Schedule(48, 20, 0.02)
+_FILTER, _SCREEN = Schedule(32, 4, 0.01), Schedule(32, 12, 0.02)
+_JUDGE, _TAGGER = Schedule(32, 25, 0.03), Schedule(48, 20, 0.02)
 _NETWORKS = 4
 _INSIDE, _OUTSIDE = 0.6, 0.1  # shares of a span in reused text; one between the two teaches nothing
-_DOCUMENTS_AT_ONCE = 200
 _OWN_WORDING = 0.25  # the most that the tokens of a chain between two languages would overlap
 
 Examples = defaultdict[str, list[tuple[Matrix, Matrix]]]
@@ -53,24 +53,29 @@ def train(batches: Sequence[Batch], reader: Reader, seed: int, provenance: Mappi
     random = np.random.default_rng(seed)
     cases = [case for batch in batches for case in looked_up(batch, reader)]
     filter_ = _fitted([_filter_examples(case) for case in cases], _FILTER, random, 1)
-    return fitted(
-        filter_,
-        chain_examples(cases, reader, filter_),
-        random,
-        {**provenance, "batches": len(batches), "seed": seed},
-    )
-
-
-def fitted(
-    filter_: Network, examples: Examples, random: np.random.Generator, provenance: Mapping[str, Any]
-) -> Model:
+    regions = [
+        (case, *each)
+        for case in cases
+        for each in _distinct(sketches(case.query, case.library, reader, filter_))
+    ]
+    screen = _fitted([_screen_example(*each) for each in regions], _SCREEN, random, 2)
+    # Somewhat more than a check would encode.
+    passed = [
+        (case, region) for case, region, row in regions if screen.probabilities(row)[0] >= WORTH_ENCODING / 3
+    ]
+    examples: Examples = defaultdict(list)
+    align([region for _, region in passed], reader)
+    for case, region in passed:
+        for name, rows, labels in _region_examples(case, region, reader):
+            examples[name].append((rows, np.array(labels, np.float32)))
     counts = {f"{name}_examples": sum(len(labels) for _, labels in each) for name, each in examples.items()}
     return Model(
         filter_,
+        screen,
         _fitted(examples["judge"], _JUDGE, random),
         _fitted(examples["translation_judge"], _JUDGE, random),
         _fitted(examples["tagger"], _TAGGER, random),
-        {**provenance, **counts},
+        {**provenance, **counts, "batches": len(batches), "regions": len(regions), "seed": seed},
     )
 
 
@@ -109,28 +114,23 @@ def _filter_examples(case: Case) -> tuple[Matrix, Matrix]:
     return leads.describe(hits, windows)[known], (shares[known] >= _INSIDE).astype(np.float32)
 
 
-def chain_examples(cases: Sequence[Case], reader: Reader, filter_: Network) -> Examples:
-    """From somewhat more regions than a check would read."""
-    examples: Examples = defaultdict(list)
-    for first in range(0, len(cases), _DOCUMENTS_AT_ONCE):
-        regions = [
-            (case, region)
-            for case in cases[first : first + _DOCUMENTS_AT_ONCE]
-            for region in promising(case.query, case.library, reader, filter_, WORTH_ENCODING / 2)
-        ]
-        align([region for _, region in regions], reader)
-        seen = set()  # copies of one source teach nothing more
-        for case, region in regions:
-            if (key := (id(case), region.rows, *region.theirs.texts)) not in seen:
-                seen.add(key)
-                for name, rows, labels in _region_examples(case, region, reader):
-                    examples[name].append((rows, np.array(labels, np.float32)))
-    return examples
+def _distinct(regions: Iterable[tuple[Region, Matrix]]) -> Iterable[tuple[Region, Matrix]]:
+    """Copies of one source teach nothing more."""
+    return {(region.rows, *region.theirs.texts): (region, row) for region, row in regions}.values()
+
+
+def _screen_example(case: Case, region: Region, row: Matrix) -> tuple[Matrix, Matrix]:
+    """Worth encoding if two sentences or so come from the source. One alone is never enough for a passage."""
+    shares = case.shares(
+        region.ours.spans, region.source, region.theirs.spans[0, 0], region.theirs.spans[-1, 1]
+    )
+    reused = shares.sum()
+    return (row, np.array([reused > 0], np.float32)) if reused == 0 or reused > 1.5 else (row[:0], row[:0, 0])
 
 
 def _region_examples(case: Case, region: Region, reader: Reader) -> Iterator[tuple[str, Matrix, Any]]:
     """No corpus has honest writers on one prompt in two languages. Those who share few words stand in for them."""
-    for chain in long_chains(region):
+    for chain, translated in judged_chains(region):
         source = (
             region.source,
             region.theirs.spans[chain[:, 1], 0].min(),
@@ -140,11 +140,7 @@ def _region_examples(case: Case, region: Region, reader: Reader) -> Iterator[tup
         share = np.average(shares[chain[:, 0]], weights=region.ours.lengths[chain[:, 0]])
         if not (share >= _INSIDE or share <= _OUTSIDE):
             continue
-        row, is_reuse, translated = (
-            evidence.describe(region, chain)[None],
-            share >= _INSIDE,
-            is_translation(region, chain),
-        )
+        row, is_reuse = evidence.describe(region, chain)[None], share >= _INSIDE
         if not translated:
             yield "judge", row, [is_reuse]
         if translated or (
@@ -154,8 +150,7 @@ def _region_examples(case: Case, region: Region, reader: Reader) -> Iterator[tup
         if is_reuse:
             cells = extent.candidates(region, chain)
             known = ~np.isnan(shares[cells[:, 0]])
-            # A sentence that is partly the writer's own is better left unmarked.
-            yield "tagger", extent.describe(region, chain, cells, reader)[known], shares[cells[known, 0]] ** 2
+            yield "tagger", extent.describe(region, chain, cells, reader)[known], shares[cells[known, 0]]
 
 
 def _fitted(

@@ -1,16 +1,9 @@
-from dataclasses import replace
 from pathlib import Path
 
 from retold.alignment.model import resolve
 from retold.studies.checking.books import Books
 from retold.studies.checking.exercises import exercises
-from retold.studies.checking.material import (
-    is_held_out,
-    read_material,
-    read_news,
-    read_paraphrases,
-    read_pupils,
-)
+from retold.studies.checking.material import read_news, training_material
 from retold.studies.checking.training import train
 from retold.studies.evaluation.record import Record
 
@@ -28,14 +21,7 @@ def run(
     aligner: Path | None = None,
 ) -> Record:
     """Learns from the prompts and groups that are not held out. The rates of English words are the aligner's."""
-    whole = read_material(classes)
-    material = replace(
-        whole.part(lambda group: not is_held_out(group)), others=read_pupils(classes, whole.classes)
-    )
-    if paraphrases:
-        material = replace(
-            material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed)
-        )
+    material = training_material(classes, paraphrases, _PARAPHRASES, seed)
     batches = list(exercises(material, read_news(classes, held_out=False), seed))
     if books:
         batches += Books.read(books, last_development, True).exercises(_BOOK_CHARACTERS, _BOOK_PASSAGES, seed)

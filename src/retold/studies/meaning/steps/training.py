@@ -1,10 +1,9 @@
-from dataclasses import replace
 from pathlib import Path
 
 from retold.meaning.hub import load_encoder
 from retold.meaning.library import Reader
 from retold.studies.checking.books import Books
-from retold.studies.checking.material import is_held_out, read_material, read_paraphrases, read_pupils
+from retold.studies.checking.material import training_material
 from retold.studies.evaluation.record import Record
 from retold.studies.meaning.exercises import among_books, exercises
 from retold.studies.meaning.split import read_translations
@@ -24,14 +23,8 @@ def run(
     paraphrases: Path | None = None,
 ) -> Record:
     """Learns from the prompts, groups and events that are not held out."""
-    whole, stories = read_material(classes), read_translations(classes, translations).training
-    material = replace(
-        whole.part(lambda group: not is_held_out(group)), others=read_pupils(classes, whole.classes)
-    )
-    if paraphrases:
-        material = replace(
-            material, rewrites=material.rewrites + read_paraphrases(paraphrases, _PARAPHRASES, seed)
-        )
+    material = training_material(classes, paraphrases, _PARAPHRASES, seed)
+    stories = read_translations(classes, translations).training
     batches = list(exercises(material, stories, seed))
     if books:
         batches.append(among_books(Books.read(books, last_development, True), seed))
