@@ -180,7 +180,8 @@ check:
 # downloaded on first use. Only these kinds of translation are learnt from, so the other languages are unseen.
 meaning:
   translations:
-    [person-eng-deu, person-eng-spa, person-eng-rus, person-eng-zho, person-eng-arb, person-eng-hin, machine-ru-en]
+    [person-eng-deu, person-eng-rus, person-eng-zho, person-eng-arb, person-eng-hin, person-eng-kor, person-eng-tha,
+     machine-ru-en]
 
 controls:
   length_only: &length {like: ripper_preselected, features: [F17, F18, F19], about: Only the length}

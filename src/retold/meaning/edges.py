@@ -12,8 +12,8 @@ from retold.meaning.units import cut
 
 _SPACE_BEFORE_WORD = re.compile(r"\s+(?=[^\W\d])")
 _SHORTEST_REST = 20  # characters
-_UNRELATED = 0.3  # the cosine with the source's sentences below which the rest is not from them
-_NEARBY = 3  # sentences of the source
+_UNRELATED = 0.35  # the cosine with the source's sentences below which the rest is not from them
+_NEARBY = 1  # sentences on each side of the counterpart
 
 
 def counterparts(region: Region, cells: NDArray[np.int64], encoder: Remembering) -> tuple[Counterparts, ...]:
@@ -33,7 +33,7 @@ def _end(region: Region, row: int, column: int, encoder: Remembering) -> int:
     ]
     if not gaps:
         return int(end)
-    theirs = encoder.encode(region.theirs.texts[max(0, column - _NEARBY) : column + _NEARBY])
+    theirs = encoder.encode(region.theirs.texts[max(0, column - _NEARBY) : column + _NEARBY + 1])
     parts = [
         " ".join(cut(part)[1]) for gap in gaps for part in (sentence[: gap.start()], sentence[gap.end() :])
     ]

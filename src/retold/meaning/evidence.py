@@ -12,9 +12,10 @@ from retold.meaning.chains import Chain
 from retold.meaning.leads import rivals
 from retold.meaning.nearest import SAME_PLACE
 from retold.meaning.regions import Region, weights
+from retold.meaning.transformer import unit_rows
 
-FEATURES = 52
-ANY_LANGUAGE = 22
+FEATURES = 58
+ANY_LANGUAGE = 27
 """So many of the features, from the first, do not depend on the two texts being in one language."""
 
 
@@ -42,6 +43,7 @@ def describe(region: Region, chain: Chain) -> Matrix:
         np.abs(ratios - ratio) @ share,
         np.log(min(len(region.theirs), 16)),
     ]
+    features += _as_wholes(region, chain)
     for number, matrix in enumerate(region.alike):
         along = matrix[rows, columns]
         rest = matrix.copy()
@@ -59,6 +61,36 @@ def describe(region: Region, chain: Chain) -> Matrix:
         if number == 0:
             features += [np.log(0.1 + np.maximum(along - 0.75, 0) @ weight), np.median(along), along.min()]
     return np.array([*features, *_against_rivals(region, chain)], np.float32)
+
+
+def _as_wholes(region: Region, chain: Chain) -> list[float]:
+    """How alike the two sides are when it matters less where their sentences end: whole, and by halves."""
+    rows, columns = chain.T
+    ours, theirs = (
+        region.vectors[0][rows[0] : rows[-1] + 1],
+        region.vectors[1][columns.min() : columns.max() + 1],
+    )
+    halves = unit_rows(_halves(ours)) @ unit_rows(_halves(theirs)).T
+    whole, their_whole = unit_rows(ours.sum(axis=0)), unit_rows(theirs.sum(axis=0))
+    around, their_around = (
+        unit_rows(np.round(every.sum(axis=0) - own.sum(axis=0), 3))
+        for every, own in zip(region.vectors, (ours, theirs), strict=True)
+    )
+    crossed = (halves[0, 1] + halves[1, 0]) / 2
+    return [
+        whole @ their_whole,
+        halves.trace() / 2 - crossed,
+        halves.diagonal().min(),
+        around @ their_whole,
+        whole @ their_around,
+    ]
+
+
+def _halves(vectors: Matrix) -> Matrix:
+    """The sums of the first and of the second half of the rows, by their lengths. The middle row is shared."""
+    lengths = np.linalg.norm(vectors, axis=1) + 1e-6
+    first = np.clip((lengths.sum() / 2 - (lengths.cumsum() - lengths)) / lengths, 0, 1)
+    return np.stack([first, 1 - first]) @ vectors
 
 
 def _against_rivals(region: Region, chain: Chain) -> list[float]:
@@ -85,6 +117,7 @@ def _against_rivals(region: Region, chain: Chain) -> list[float]:
         *(share @ others),
         (cosines - others[:, 1]).max(),
         own[:, 0] @ share,
+        region.query.foreign[near] @ share,
         (hits.sources >= 0).sum(axis=1) @ share,
         np.log(hits.searched + 1),
         np.log(region.gain(chain)),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from retold.learning.network import Matrix
 from retold.meaning.nearest import KEPT, Hits
 
-FEATURES = 17
+FEATURES = 19
 LEADS = 6
 """How many of a window's places can be leads."""
 
@@ -31,8 +31,11 @@ class Lead(NamedTuple):
     source_end: int
 
 
-def describe(hits: Hits, windows: NDArray[np.int64]) -> Matrix:
-    """By window and rank. The hits are one document's, and `windows` has each window's start and end in it."""
+def describe(hits: Hits, windows: NDArray[np.int64], foreign: NDArray[np.bool_]) -> Matrix:
+    """By window and rank. The hits are one document's, and `windows` has each window's start and end in it.
+
+    A `foreign` window is in another language than the sources, and is less near to its own source.
+    """
     cosines, sources, spans = hits.cosines[:, :LEADS], hits.sources[:, :LEADS], hits.spans[:, :LEADS]
     ours = np.diff(windows) + 1
     columns = [
@@ -46,6 +49,7 @@ def describe(hits: Hits, windows: NDArray[np.int64]) -> Matrix:
         rivals(hits, np.arange(LEADS) == np.arange(KEPT)[:, None, None])[..., each] for each in range(3)
     ]
     columns.append((hits.sources >= 0).sum(axis=1, keepdims=True))
+    columns += [foreign[:, None], foreign.mean()]
     numbers = np.arange(len(windows))
     for shift in (-2, -1, 1, 2):
         other = np.clip(numbers + shift, 0, len(windows) - 1)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from retold.meaning.library import Library, Reader
 from retold.meaning.nearest import Nearest
 from retold.meaning.regions import Query
+from retold.text.language import language_of
 from retold.text.spans import Span
 
 _MOSTLY_LEFT_OUT, _EXPLAINED = 0.5, 0.9
@@ -53,16 +54,26 @@ def look_up(documents: Sequence[Sought], library: Library, reader: Reader) -> li
     )
     for source, language, codes in library.codes():
         searches[language].add(source, codes)
-    found, stops = [each.hits() for each in searches.values()], np.cumsum(counts)
-    return [
-        [
-            Query(document.text, sentences, may_match, spans, hits.part(slice(stop - len(spans), stop)))
-            for hits in (found if len(spans) else ())
-        ]
-        for document, sentences, may_match, spans, stop in zip(
-            documents, read, usable, windows, stops, strict=True
+    found, stops = {language: each.hits() for language, each in searches.items()}, np.cumsum(counts)
+    queries = []
+    for document, sentences, may_match, spans, stop in zip(
+        documents, read, usable, windows, stops, strict=True
+    ):
+        own = [language_of(document.text[start:end]) for start, end in spans.tolist()]
+        queries.append(
+            [
+                Query(
+                    document.text,
+                    sentences,
+                    may_match,
+                    spans,
+                    np.array([bool(each and language) and each != language for each in own]),
+                    hits.part(slice(stop - len(spans), stop)),
+                )
+                for language, hits in (found.items() if own else ())
+            ]
         )
-    ]
+    return queries
 
 
 def covered(spans: NDArray[np.int64], by: Sequence[Span]) -> NDArray[np.float64]:

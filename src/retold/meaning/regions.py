@@ -31,6 +31,8 @@ class Query:
     """For each sentence, whether it may match."""
     windows: NDArray[np.int64]
     """The start and end of each that was looked up."""
+    foreign: NDArray[np.bool_]
+    """For each of those, whether it is in another language than the sources."""
     hits: Hits
 
 
@@ -46,6 +48,8 @@ class Region:
     ours: Sentences = field(init=False)
     theirs: Sentences = field(init=False)
     alike: Similarity = field(init=False)
+    vectors: tuple[Matrix, Matrix] = field(init=False)
+    """Of both sides' sentences, longer for those that say more."""
     gains: Matrix = field(init=False)
     chains: list[Chain] = field(init=False)
 
@@ -61,6 +65,7 @@ class Region:
             self.source_sentences.part(*self.columns),
         )
         self.alike = alike = similarity(self.ours, self.theirs, encoder)
+        self.vectors = _vectors(self.ours, encoder), _vectors(self.theirs, encoder)
         scores = 0.6 * alike.encoded + 0.3 * alike.static + 0.3 * alike.tokens
         chance = (0.2 if encoder else 0.08) + 0.35 * (
             scores.mean(axis=0) + scores.mean(axis=1, keepdims=True)
@@ -88,6 +93,12 @@ class Region:
 
 def weights(sentences: Sentences) -> Matrix:
     return np.minimum(sentences.lengths / FULL_TOKENS, 1).astype(np.float32)
+
+
+def _vectors(sentences: Sentences, encoder: Remembering | None) -> Matrix:
+    if encoder is None:
+        return sentences.sums()
+    return encoder.encode(sentences.texts) * np.sqrt(sentences.lengths, dtype=np.float32)[:, None]
 
 
 def align(regions: Sequence[Region], encoder: Remembering) -> None:

@@ -15,10 +15,10 @@ from retold.meaning.queries import Sought, look_up
 from retold.meaning.regions import Query, Region, align
 from retold.text.language import language_of
 
-WORTH_ENCODING = 0.1
+WORTH_ENCODING = 0.04
 THRESHOLD, TRANSLATION_THRESHOLD = 0.85, 0.85
 
-_WORTH_A_LOOK, _BEST_LEADS = 0.04, 4
+_WORTH_A_LOOK, _BEST_LEADS = 0.04, 8
 # A shorter likeness is too often chance. In one language, two stock facts in their usual order would be enough.
 _FEWEST_TOKENS, _FEWEST_SENTENCES = 36, 3
 _BATCH_CHARACTERS = 4_000_000  # of documents, for which the library is scanned once
@@ -54,7 +54,7 @@ def sketches(
 
     A document's few best hits pass in any case.
     """
-    rows = leads.describe(query.hits, query.windows)
+    rows = leads.describe(query.hits, query.windows, query.foreign)
     chances = filter_.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
     exists = query.hits.sources[:, : leads.LEADS] >= 0
     least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=_WORTH_A_LOOK)

@@ -12,7 +12,7 @@ from retold.text.normalise import normalise
 from retold.text.sentences import sentence_spans
 from retold.text.word_lists import word_list
 
-_LONGEST, _THAI_CLAUSE = 400, 70  # characters
+_LONGEST, _THAI_CLAUSE = 400, 60  # characters
 
 _END = re.compile(
     r"""[。।؟۔։።]+[")\]」』]*                           # other scripts' full stops

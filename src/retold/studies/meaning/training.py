@@ -111,7 +111,9 @@ def _filter_examples(case: Case) -> tuple[Matrix, Matrix]:
                     0
                 ]
     known = (shares >= _INSIDE) | (shares <= _OUTSIDE)
-    return leads.describe(hits, windows)[known], (shares[known] >= _INSIDE).astype(np.float32)
+    return leads.describe(hits, windows, case.query.foreign)[known], (shares[known] >= _INSIDE).astype(
+        np.float32
+    )
 
 
 def _distinct(regions: Iterable[tuple[Region, Matrix]]) -> Iterable[tuple[Region, Matrix]]:
