@@ -64,6 +64,7 @@ SHIPPED = {
     "scan": "retold/scanning/model.npz",
     "check": "retold/search/model.npz",
     "meaning": "retold/meaning/model.npz",
+    "meaning.pairs": "retold/meaning/pair/model.npz",
 }
 CACHED_TOOLS = {
     "kenlm": tools.KENLM,

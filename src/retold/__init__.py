@@ -7,11 +7,12 @@ from retold.errors import RetoldError
 from retold.kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
-    from retold.alignment.aligner import Passage, align
+    from retold.alignment.aligner import Passage
     from retold.checking.check import check
     from retold.checking.decisions import decide, read_decisions
     from retold.checking.findings import Findings
     from retold.checking.indexing import build_index
+    from retold.meaning.pair.aligner import align
     from retold.outputs.csv_file import write_csv
     from retold.outputs.findings_file import load_findings, save_findings
     from retold.outputs.json_file import write_json
@@ -76,7 +77,8 @@ _MODULES = {
     "retold.outputs.pan_xml": ["write_pan_xml"],
     "retold.outputs.texts": ["write_texts"],
     "retold.outputs.summary": ["summary"],
-    "retold.alignment.aligner": ["Passage", "align"],
+    "retold.alignment.aligner": ["Passage"],
+    "retold.meaning.pair.aligner": ["align"],
     "retold.scanning.marking": ["Mark"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

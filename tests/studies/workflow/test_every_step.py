@@ -86,6 +86,8 @@ def test_every_step_runs(rerun, tmp_path):
     assert metrics["neighbours.documents"] == 6
     assert metrics["alignment.pan13_test.retold.plagdet"] > 0.7
     assert metrics["check.books.recall"] > 0.7
+    assert metrics["meaning.pairs.pan25.plagdet"] > 0.5
+    assert metrics["meaning.pairs.held_out.rewrites.planted.with_meaning.found"] > 0.7
 
     # No stage wrote in the folders of an earlier one, or outside them all.
     pipeline = "studies/small/dvc.yaml"

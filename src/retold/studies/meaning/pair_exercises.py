@@ -19,7 +19,7 @@ from retold.meaning.units import units
 from retold.pan.cases import Case, Span
 from retold.pan.pairs import Pair
 from retold.scanning.planting import insert
-from retold.studies.checking.material import is_held_out, read_journal, read_material, read_pupils
+from retold.studies.checking.material import is_held_out, read_journal, read_material, training_material
 from retold.studies.corpora.overlap import SharedContent
 from retold.studies.corpora.pairs import cut_pairs
 from retold.studies.corpora.sampling import sample
@@ -37,9 +37,10 @@ _ARTICLE_SENTENCES, _SHARED_RUN = 12, 20
 
 def exercises(corpus: Path, held_out: bool, seed: int) -> list[Pair]:
     """From the prompts and groups of a corpus like `modern-reuse` that are held out, or from the others."""
-    whole, rng = read_material(corpus), random.Random(seed)
-    material = whole.part(lambda group: is_held_out(group) == held_out)
-    count = _HELD_OUT_CLASS if held_out else _CLASS
+    material = (
+        read_material(corpus).part(is_held_out) if held_out else training_material(corpus, None, 0, seed)
+    )
+    count, rng = _HELD_OUT_CLASS if held_out else _CLASS, random.Random(seed)
     classes = {prompt: sample(essays, count, seed) for prompt, essays in material.classes.items()}
     pairs = []
     for prompt, essays in classes.items():
@@ -51,7 +52,7 @@ def exercises(corpus: Path, held_out: bool, seed: int) -> list[Pair]:
     if held_out:
         pairs += _most_alike("papers", read_journal(corpus), _ALIKE_PAPERS)
     else:
-        pairs += _most_alike("pupils", read_pupils(corpus, whole.classes), _ALIKE_PUPILS)
+        pairs += _most_alike("pupils", material.others, _ALIKE_PUPILS)
     maker = _Maker([essay for essays in classes.values() for essay in essays], held_out, rng)
     for rewrites in _by_kind(material.rewrites).values():
         pairs += maker.of_rewrites(_within(rewrites, _REWRITE_CHARACTERS, rng))

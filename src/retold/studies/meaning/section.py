@@ -1,5 +1,6 @@
 """How well the matchers by meaning do, beside the search by words, in a study's report."""
 
+from retold.studies.meaning import pair_section
 from retold.studies.report.content import NOT_RUN, Cell, Section, Table
 from retold.studies.report.study import Study
 
@@ -69,4 +70,4 @@ def sections(study: Study) -> list[Section]:
         ),
         Table("meaning.planted", kinds, "By kind of rewrite, and from one language to another."),
     ]
-    return [section]
+    return [section, *pair_section.sections(study)]
