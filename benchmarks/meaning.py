@@ -14,10 +14,10 @@ import numpy as np
 from measuring import RETOLD, cost, heading, line
 
 from retold.meaning.codes import CODE, source_codes
+from retold.meaning.encoding.sentences import read_sentences
+from retold.meaning.encoding.units import cut
 from retold.meaning.hub import REPOSITORY, load_encoder
 from retold.meaning.nearest import Nearest
-from retold.meaning.sentences import read_sentences
-from retold.meaning.units import cut
 from retold.studies.checking.books import Books
 from retold.studies.checking.files import put
 from retold.studies.checking.material import read_material

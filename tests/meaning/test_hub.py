@@ -58,7 +58,9 @@ def served(tmp_path, monkeypatch):
         hub, "CHECKSUMS", {name: hashlib.sha256(each).hexdigest() for name, each in FILES.items()}
     )
     monkeypatch.setattr(conversion, "convert", convert)
-    monkeypatch.setattr("retold.meaning.encoder.Encoder", lambda folder: (folder / "model.bin").read_text())
+    monkeypatch.setattr(
+        "retold.meaning.encoding.encoder.Encoder", lambda folder: (folder / "model.bin").read_text()
+    )
     monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda _: None)
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         point_to(server.server_port, monkeypatch)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from retold.meaning.codes import coded
+from retold.meaning.encoding.transformer import WIDTH, unit_rows
 from retold.meaning.nearest import KEPT, Nearest
-from retold.meaning.transformer import WIDTH, unit_rows
 
 RANDOM = np.random.default_rng(0)
 LIBRARY = unit_rows(RANDOM.normal(size=(3000, WIDTH)).astype(np.float32))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from retold.meaning.units import cut
+from retold.meaning.encoding.units import cut
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from itertools import islice
 from retold.checking.prepared import Prepared
 from retold.checking.searching import Searched
 from retold.meaning.combining import matched, with_paraphrase
-from retold.meaning.encoder import Encoder
+from retold.meaning.encoding.encoder import Encoder
 from retold.meaning.library import Reader
 from retold.meaning.model import Model
 from retold.meaning.passages import Paraphrase

@@ -40,7 +40,7 @@ from retold.search.store import opened, own_files
 from retold.search.update import indexed_once
 
 if TYPE_CHECKING:
-    from retold.meaning.encoder import Encoder
+    from retold.meaning.encoding.encoder import Encoder
     from retold.meaning.model import Model as Judge
 
 LOWEST_MIN_WORDS = 5

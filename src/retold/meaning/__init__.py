@@ -1,6 +1,6 @@
 """Finding reuse by what sentences mean: rewrites that keep few words, and translations.
 
-It needs the extra `meaning`. Cheap vectors (`static`, `vectors`) find where to look (`retrieval`), a sentence
-`encoder` reads only those places, and a judge (`evidence`, `model`) keeps the `chains` of sentences that a shared
+It needs the extra `meaning`. Cheap vectors (`codes`) find where to look (`queries`, `leads`), a sentence
+encoder (`encoding`) reads only those places, and a judge (`evidence`, `model`) keeps the `chains` of sentences that a shared
 topic does not explain.
 """

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
-from retold.meaning.encoder import Encoder
-from retold.meaning.sentences import Sentences
-from retold.meaning.transformer import WIDTH
+from retold.meaning.encoding.encoder import Encoder
+from retold.meaning.encoding.sentences import Sentences
+from retold.meaning.encoding.transformer import WIDTH
 
 FORMAT = 1
 NAME = f"{Encoder.name} {FORMAT}"

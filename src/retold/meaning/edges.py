@@ -5,10 +5,10 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from retold.meaning.encoder import Remembering
+from retold.meaning.encoding.encoder import Remembering
+from retold.meaning.encoding.units import cut
 from retold.meaning.passages import Counterparts
 from retold.meaning.regions import Region
-from retold.meaning.units import cut
 
 _SPACE_BEFORE_WORD = re.compile(r"\s+(?=[^\W\d])")
 _SHORTEST_REST = 20  # characters

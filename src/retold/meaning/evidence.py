@@ -9,10 +9,10 @@ import numpy as np
 
 from retold.learning.network import Matrix
 from retold.meaning.chains import Chain
+from retold.meaning.encoding.transformer import unit_rows
 from retold.meaning.leads import rivals
 from retold.meaning.nearest import SAME_PLACE
 from retold.meaning.regions import Region, weights
-from retold.meaning.transformer import unit_rows
 
 FEATURES = 58
 ANY_LANGUAGE = 27

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
 from retold.meaning.chains import Chain
-from retold.meaning.encoder import Remembering
+from retold.meaning.encoding.encoder import Remembering
+from retold.meaning.encoding.transformer import unit_rows
 from retold.meaning.regions import Region, weights
-from retold.meaning.transformer import unit_rows
 
 FEATURES = 45
 

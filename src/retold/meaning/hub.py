@@ -20,7 +20,7 @@ from retold.files.writing import Place
 from retold.parallel import Progress
 
 if TYPE_CHECKING:
-    from retold.meaning.encoder import Encoder
+    from retold.meaning.encoding.encoder import Encoder
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHECKSUMS = {
@@ -75,7 +75,7 @@ def load_encoder(folder: Place | None = None, progress: Progress | None = None) 
 
 @cache
 def _opened(kept: Path) -> "Encoder":
-    from retold.meaning.encoder import Encoder
+    from retold.meaning.encoding.encoder import Encoder
 
     try:
         return Encoder(kept)
@@ -107,7 +107,7 @@ def _is_as_published(path: Path) -> bool:
 
 def _make(kept: Path, given: Path | None, progress: Progress) -> None:
     """Under the lock. The work is done beside `kept`, where the next attempt clears what a killed one left."""
-    from retold.meaning.conversion import convert
+    from retold.meaning.encoding.conversion import convert
 
     work = Path(f"{kept}.partial")
     shutil.rmtree(work, ignore_errors=True)

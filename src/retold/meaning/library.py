@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from retold.meaning.codes import Codes, source_codes
-from retold.meaning.encoder import Encoder, Remembering
-from retold.meaning.sentences import Sentences, read_sentences
+from retold.meaning.encoding.encoder import Encoder, Remembering
+from retold.meaning.encoding.sentences import Sentences, read_sentences
 from retold.text.language import language_of
 
 _SHORT = 20_000  # characters; such a source is read whole and kept

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
 from retold.meaning.codes import WORDS, Codes, packed
-from retold.meaning.transformer import WIDTH
+from retold.meaning.encoding.transformer import WIDTH
 from retold.parallel import CORES
 
 KEPT = 12

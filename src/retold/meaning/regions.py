@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
 from retold.meaning.chains import Chain, chains
-from retold.meaning.encoder import Remembering
+from retold.meaning.encoding.encoder import Remembering
+from retold.meaning.encoding.sentences import Sentences
 from retold.meaning.nearest import Hits
-from retold.meaning.sentences import Sentences
 from retold.meaning.similarity import Similarity, similarity
 
 FULL_TOKENS = 24

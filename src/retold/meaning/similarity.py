@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
-from retold.meaning.encoder import Remembering
-from retold.meaning.sentences import Sentences
-from retold.meaning.transformer import unit_rows
+from retold.meaning.encoding.encoder import Remembering
+from retold.meaning.encoding.sentences import Sentences
+from retold.meaning.encoding.transformer import unit_rows
 
 
 class Similarity(NamedTuple):

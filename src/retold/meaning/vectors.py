@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from retold.meaning.codes import CODE, NAME, Codes, source_codes
-from retold.meaning.encoder import Encoder
+from retold.meaning.encoding.encoder import Encoder
+from retold.meaning.encoding.sentences import read_sentences
 from retold.meaning.library import Library, Reader
-from retold.meaning.sentences import read_sentences
 from retold.parallel import spread
 from retold.search.store import Index, opened
 from retold.text.language import language_of

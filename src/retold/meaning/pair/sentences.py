@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from retold.alignment.lexicon import Lexicon, rarity
 from retold.alignment.reading import CAPITAL, DIGIT, EDGE, STOP, Reading
 from retold.learning.network import Matrix
-from retold.meaning.units import cut
+from retold.meaning.encoding.units import cut
 from retold.text.references import mostly_inside, reference_list
 from retold.text.words import shingles
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from retold.files.pairs import Pair as Rewrite
-from retold.meaning.units import units
+from retold.meaning.encoding.units import units
 from retold.pan.cases import Case, Span
 from retold.pan.pairs import Pair
 from retold.scanning.planting import insert

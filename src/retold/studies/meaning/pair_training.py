@@ -15,7 +15,7 @@ from retold.alignment.lexicon import Lexicon, count_lexicon
 from retold.alignment.reading import read_undisguised
 from retold.errors import RetoldError
 from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge
-from retold.meaning.encoder import Remembering
+from retold.meaning.encoding.encoder import Remembering
 from retold.meaning.hub import load_encoder
 from retold.meaning.pair.candidates import Candidate, propose
 from retold.meaning.pair.links import Links, in_context

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from retold.meaning.encoder import Encoder
+from retold.meaning.encoding.encoder import Encoder
 from retold.meaning.pair.model import save_model
 from retold.pan.pairs import Outcome
 from retold.studies.corpora.store import read_rows, stored_pairs, write_rows

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
-from retold.meaning.encoder import Encoder
-from retold.meaning.static import StaticVectors, Tokens
-from retold.meaning.transformer import WIDTH, unit_rows
-from retold.meaning.units import cut
+from retold.meaning.encoding.encoder import Encoder
+from retold.meaning.encoding.static import StaticVectors, Tokens
+from retold.meaning.encoding.transformer import WIDTH, unit_rows
+from retold.meaning.encoding.units import cut
 from retold.text.disguise import undisguise
 
 _HALF_WINDOW = 28  # tokens, at least

@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retold.learning.network import Matrix
-from retold.meaning.transformer import WIDTH, Transformer
+from retold.meaning.encoding.transformer import WIDTH, Transformer
 
 Tokens = NDArray[np.int32]
 

@@ -7,8 +7,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from retold.learning.network import Matrix
-from retold.meaning.static import StaticVectors
-from retold.meaning.transformer import WIDTH, Transformer, unit_rows
+from retold.meaning.encoding.static import StaticVectors
+from retold.meaning.encoding.transformer import WIDTH, Transformer, unit_rows
 
 TOKENIZER, TABLE = "tokenizer.json", "static.npz"
 

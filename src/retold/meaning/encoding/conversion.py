@@ -9,9 +9,9 @@ import numpy as np
 from ctranslate2 import specs
 from safetensors.numpy import load_file
 
-from retold.meaning.encoder import TABLE, TOKENIZER
-from retold.meaning.static import distil
-from retold.meaning.transformer import Transformer
+from retold.meaning.encoding.encoder import TABLE, TOKENIZER
+from retold.meaning.encoding.static import distil
+from retold.meaning.encoding.transformer import Transformer
 
 PUBLISHED = ("config.json", "model.safetensors", TOKENIZER)
 
