@@ -14,7 +14,8 @@ from meaning_support import MILL, encoder  # noqa: F401
 from support import free_port
 
 from retold import RetoldError
-from retold.meaning import conversion, hub
+from retold.meaning import hub
+from retold.meaning.encoding import conversion
 
 FILES = {"config.json": b"{}", "tokenizer.json": b"[]", "model.safetensors": bytes(3_000_000)}
 

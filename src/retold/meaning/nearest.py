@@ -19,7 +19,9 @@ SAME_PLACE = 3000
 """Windows of one source that begin within so many characters are one place, and not each other's rivals."""
 
 _LOWEST = 0.12  # cosine; unrelated windows reach this
-_SLACK = 0.07  # how far the signs alone may underrate a window that is still looked at
+# How far the signs alone may underrate a window that is still looked at. Once a chunk has been scanned, the places
+# that are kept are near by chance, and one that matters is nearer still.
+_FIRST_SLACK, _SLACK = 0.07, 0.0
 _TILE, _CHUNK, _THREAD_QUERIES = 1024, 1 << 16, 64
 _SCALE = 256  # of a query's numbers, as bytes
 _BYTE_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").view(
@@ -73,10 +75,11 @@ class Nearest:
             np.repeat(numbers, [len(each) for each in parts]),
             codes["span"].astype(np.int64),
         )
+        slack = _SLACK if self._searched else _FIRST_SLACK
         threads = max(1, min(CORES, len(self._hits[0]) // _THREAD_QUERIES))
         shares: Iterable[Any] = zip(*(np.array_split(each, threads) for each in self._rows), strict=True)
         with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(lambda rows: _scan(*rows, *library, self._excluded, _BYTE_BITS), shares))
+            list(pool.map(lambda rows: _scan(*rows, *library, self._excluded, _BYTE_BITS, slack), shares))
         self._waiting, self._searched = [], self._added
 
 
@@ -99,30 +102,31 @@ def _scan(
     their_spans: NDArray[np.int64],
     excluded: NDArray[np.int64],
     byte_bits: NDArray[np.uint64],
+    slack: float,
 ) -> None:
     """Signs rule out nearly every pair. The others get a cosine, from the query's bytes and both bits of the code."""
     eights = np.empty((_TILE, WIDTH // 8), np.uint64)
     levels, scales = eights.view(np.int8), np.empty(_TILE, np.float32)
-    differing = np.empty(_TILE, np.int16)
+    tile, passing = np.zeros((WORDS, _TILE), np.uint64), np.zeros(_TILE, np.uint8)
+    eight_passing = passing.view(np.uint64)
     for first in range(0, len(their_sources), _TILE):
         size = min(_TILE, len(their_sources) - first)
         scales[:] = 0  # not unpacked yet
-        a, b, c = their_signs[0, first:], their_signs[1, first:], their_signs[2, first:]
-        d, e, f = their_signs[3, first:], their_signs[4, first:], their_signs[5, first:]
-        for query in range(len(signs)):
-            u, v, w, x, y, z = signs[query]
+        for word in range(WORDS):
             for place in range(size):
-                half = _bits_set(a[place] ^ u) + _bits_set(b[place] ^ v) + _bits_set(c[place] ^ w)
-                differing[place] = (
-                    half + _bits_set(d[place] ^ x) + _bits_set(e[place] ^ y) + _bits_set(f[place] ^ z)
-                )
-            limit = np.int16(WIDTH / np.pi * np.arccos(min(1.0, cosines[query, -1] - _SLACK)))
-            for block in range(0, size, 64):
-                some, passing = differing[block : min(size, block + 64)], np.int16(0)
-                for place in range(len(some)):
-                    passing |= np.int16(some[place] <= limit)
-                for place in range(block, block + len(some) * passing):
-                    if differing[place] > limit:
+                tile[word, place] = their_signs[word, first + place]
+        for query in range(len(signs)):
+            _within(
+                signs[query],
+                tile,
+                int(WIDTH / np.pi * np.arccos(min(1.0, cosines[query, -1] - slack))),
+                passing,
+            )
+            for eight in range(-(-size // 8)):
+                if not eight_passing[eight]:
+                    continue
+                for place in range(8 * eight, min(size, 8 * eight + 8)):
+                    if not passing[place]:
                         continue
                     if not scales[place]:
                         scales[place] = _unpack(
@@ -138,6 +142,19 @@ def _scan(
                         if at == len(excluded) or excluded[at] != key:
                             span = their_spans[first + place]
                             _insert(cosines[query], sources[query], spans[query], cosine, source, span)
+
+
+@njit(cache=True, nogil=True)
+def _within(
+    signs: NDArray[np.uint64], tile: NDArray[np.uint64], limit: int, passing: NDArray[np.uint8]
+) -> None:
+    """Flag the columns of the tile that differ from `signs` in at most `limit` bits. Written out, so it vectorises."""
+    u, v, w, x, y, z = signs
+    flat = tile.ravel()
+    for at in range(_TILE):
+        half = _bits_set(flat[at] ^ u) + _bits_set(flat[_TILE + at] ^ v) + _bits_set(flat[2 * _TILE + at] ^ w)
+        half += _bits_set(flat[3 * _TILE + at] ^ x) + _bits_set(flat[4 * _TILE + at] ^ y)
+        passing[at] = np.int64(half + _bits_set(flat[5 * _TILE + at] ^ z)) <= limit
 
 
 @njit(cache=True, nogil=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_BETWEEN, _BETWEEN_IN_SOURCE = 400, 1200  # characters between two parts of one passage
+_BETWEEN, _BETWEEN_IN_SOURCE = 700, 1500  # characters between two parts of one passage
 
 
 class Counterparts(NamedTuple):

@@ -53,6 +53,12 @@ class Region:
     gains: Matrix = field(init=False)
     chains: list[Chain] = field(init=False)
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether any of the document's side is in another language than the source."""
+        spans, windows = self.query.sentences.spans[slice(*self.rows)], self.query.windows
+        return bool(self.query.foreign[(windows[:, 0] < spans[-1, 1]) & (spans[0, 0] < windows[:, 1])].any())
+
     def texts(self) -> list[str]:
         return (
             self.query.sentences.texts[slice(*self.rows)] + self.source_sentences.texts[slice(*self.columns)]

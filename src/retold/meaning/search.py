@@ -19,6 +19,7 @@ WORTH_ENCODING = 0.04
 THRESHOLD, TRANSLATION_THRESHOLD = 0.85, 0.85
 
 _WORTH_A_LOOK, _BEST_LEADS = 0.04, 8
+_BEST_FOREIGN, _SHORT_SOURCE = 2, 30  # regions, and sentences
 # A shorter likeness is too often chance. In one language, two stock facts in their usual order would be enough.
 _FEWEST_TOKENS, _FEWEST_SENTENCES = 36, 3
 _BATCH_CHARACTERS = 4_000_000  # of documents, for which the library is scanned once
@@ -34,17 +35,25 @@ def search(
         queries = look_up([documents[each] for each in np.flatnonzero(batches == batch)], library, reader)
         for first in range(0, len(queries), _BATCH_DOCUMENTS):
             regions = [
-                [
-                    region
-                    for query in own
-                    for region, row in sketches(query, library, reader, model.filter)
-                    if model.screen.probabilities(row)[0] >= WORTH_ENCODING
-                ]
+                [each for query in own for each in _screened(query, library, reader, model)]
                 for own in queries[first : first + _BATCH_DOCUMENTS]
             ]
             align([each for own in regions for each in own], reader)
             for own in regions:
                 yield joined([passage for each in own for passage in _believed(each, reader, model)])
+
+
+def _screened(query: Query, library: Library, reader: Reader, model: Model) -> Iterator[Region]:
+    """Static vectors serve some languages poorly, so a document's best few regions in another one pass in any case."""
+    found = [
+        (model.screen.probabilities(row)[0], each)
+        for each, row in sketches(query, library, reader, model.filter)
+    ]
+    foreign = 0
+    for chance, region in sorted(found, key=lambda each: -each[0]):
+        foreign += region.is_foreign
+        if chance >= WORTH_ENCODING or (region.is_foreign and foreign <= _BEST_FOREIGN):
+            yield region
 
 
 def sketches(
@@ -69,7 +78,12 @@ def sketches(
             region = Region(query, lead.source, theirs, rows_, columns)
             region.align(None)
             if region.chains:
-                yield region, evidence.describe(region, region.chains[0])[None]
+                row = evidence.describe(region, region.chains[0])[None]
+                if (
+                    region.is_foreign and len(theirs) <= _SHORT_SOURCE
+                ):  # the hit may be at the wrong place in it
+                    region.columns = 0, len(theirs)
+                yield region, row
 
 
 def judged_chains(region: Region) -> Iterator[tuple[Chain, bool]]:
