@@ -29,7 +29,7 @@ def source_codes(sentences: Sentences) -> Codes:
 
 
 def coded(vectors: Matrix, spans: NDArray[np.int64]) -> Codes:
-    levels = np.sum([vectors > edge for edge in (-_STEP, 0, _STEP)], axis=0, dtype=np.uint8)
+    levels = (vectors > -_STEP).astype(np.uint8) + (vectors > 0) + (vectors > _STEP)
     codes = np.empty(len(vectors), CODE)
     codes["span"], codes["signs"], codes["halves"] = spans, packed(levels > 1), packed(levels & 1)
     return codes

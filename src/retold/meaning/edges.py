@@ -18,7 +18,7 @@ _NEARBY = 1  # sentences on each side of the counterpart
 
 def counterparts(region: Region, cells: NDArray[np.int64], encoder: Remembering) -> tuple[Counterparts, ...]:
     spans = np.hstack([region.ours.spans[cells[:, 0]], region.theirs.spans[cells[:, 1]]])
-    spans[-1, 1] = _end(region, *cells[-1], encoder)
+    spans[-1, 1] = _end(region, cells[-1, 0], cells[-1, 1], encoder)
     return tuple(Counterparts(*each) for each in spans.tolist())
 
 

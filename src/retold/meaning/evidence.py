@@ -5,6 +5,8 @@ order and of the same lengths, each much nearer to its counterpart than to the s
 than to any other source.
 """
 
+from typing import Any
+
 import numpy as np
 
 from retold.learning.network import Matrix
@@ -63,7 +65,7 @@ def describe(region: Region, chain: Chain) -> Matrix:
     return np.array([*features, *_against_rivals(region, chain)], np.float32)
 
 
-def _as_wholes(region: Region, chain: Chain) -> list[float]:
+def _as_wholes(region: Region, chain: Chain) -> list[Any]:
     """How alike the two sides are when it matters less where their sentences end: whole, and by halves."""
     rows, columns = chain.T
     ours, theirs = (

@@ -5,7 +5,7 @@ are to that place's neighbours, may have come from it.
 """
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +38,7 @@ def describe(hits: Hits, windows: NDArray[np.int64], foreign: NDArray[np.bool_])
     """
     cosines, sources, spans = hits.cosines[:, :LEADS], hits.sources[:, :LEADS], hits.spans[:, :LEADS]
     ours = np.diff(windows) + 1
-    columns = [
+    columns: list[Any] = [
         cosines,
         np.arange(LEADS),
         np.log(hits.searched + 1),
@@ -79,9 +79,8 @@ def joined(hits: Hits, windows: NDArray[np.int64], chosen: NDArray[np.bool_]) ->
     """The chosen hits, by window and rank, joined where they are near each other in both texts."""
     by_source = defaultdict[int, list[Lead]](list)
     for window, rank in np.argwhere(chosen).tolist():
-        new = Lead(
-            *windows[window].tolist(), int(hits.sources[window, rank]), *hits.spans[window, rank].tolist()
-        )
+        (start, end), (low, high) = windows[window].tolist(), hits.spans[window, rank].tolist()
+        new = Lead(start, end, int(hits.sources[window, rank]), low, high)
         leads = by_source[new.source]
         for number in reversed(range(max(0, len(leads) - LEADS), len(leads))):
             old = leads[number]

@@ -9,6 +9,7 @@ from retold.meaning.encoding.sentences import Sentences, read_sentences
 from retold.text.language import language_of
 
 _SHORT = 20_000  # characters; such a source is read whole and kept
+_MOST_KEPT = 5000
 _MARGIN = 2500  # characters around a place in a longer one
 
 
@@ -22,7 +23,8 @@ class Reader(Remembering):
     def read(self, texts: Sequence[str]) -> list[Sentences]:
         new = [each for each in dict.fromkeys(texts) if each not in self._texts]
         read = dict(zip(new, read_sentences(new, self.encoder), strict=True))
-        self._texts |= {text: each for text, each in read.items() if len(text) <= _SHORT}
+        if len(self._texts) < _MOST_KEPT:
+            self._texts |= {text: each for text, each in read.items() if len(text) <= _SHORT}
         return [read[text] if text in read else self._texts[text] for text in texts]
 
     def codes(self, text: str) -> Codes:

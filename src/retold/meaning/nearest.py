@@ -78,14 +78,17 @@ class Nearest:
         slack = _SLACK if self._searched else _FIRST_SLACK
         threads = max(1, min(CORES, len(self._hits[0]) // _THREAD_QUERIES))
         shares: Iterable[Any] = zip(*(np.array_split(each, threads) for each in self._rows), strict=True)
+        shared: Any = (*library, self._excluded, _BYTE_BITS, slack)
         with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(lambda rows: _scan(*rows, *library, self._excluded, _BYTE_BITS, slack), shares))
+            list(pool.map(lambda rows: _scan(*rows, *shared), shares))
         self._waiting, self._searched = [], self._added
 
 
-@intrinsic
-def _bits_set(_: Any, number: Any) -> Any:
+def _population_count(_: Any, number: Any) -> Any:
     return number(number), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
+
+
+_bits_set: Any = intrinsic(_population_count)
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -32,7 +32,9 @@ def search(
     """For each document, its passages. One source's do not overlap."""
     batches = np.cumsum([len(each.text) for each in documents]) // _BATCH_CHARACTERS
     for batch in np.unique(batches):
-        queries = look_up([documents[each] for each in np.flatnonzero(batches == batch)], library, reader)
+        queries = look_up(
+            [documents[each] for each in np.flatnonzero(batches == batch).tolist()], library, reader
+        )
         for first in range(0, len(queries), _BATCH_DOCUMENTS):
             regions = [
                 [each for query in own for each in _screened(query, library, reader, model)]

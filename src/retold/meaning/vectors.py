@@ -10,13 +10,14 @@ from retold.meaning.codes import CODE, NAME, Codes, source_codes
 from retold.meaning.encoding.encoder import Encoder
 from retold.meaning.encoding.sentences import read_sentences
 from retold.meaning.library import Library, Reader
-from retold.parallel import spread
+from retold.parallel import CORES, spread
 from retold.search.store import Index, opened
 from retold.text.language import language_of
 
 _LABEL = "Reading for meaning"
-_ROUND_BYTES = 100_000_000  # of text, after which the codes so far are committed
-_BATCH = 8  # sources
+_ROUND_BYTES = 50_000_000  # of text, after which the codes so far are committed
+_BATCH = 4  # sources
+_WORKERS = min(CORES, 2)  # each holds the model
 _RECENT_TEXTS = 16
 
 
@@ -32,7 +33,8 @@ def add_vectors(folder: Path, encoder: Encoder) -> int:
                 index.drop_blobs(name)
             lacking = index.lacking(NAME)
             now = lacking[: 1 + index.rows["bytes"][lacking].cumsum().searchsorted(_ROUND_BYTES)]
-            made = spread(partial(_coded, index, encoder), now, _LABEL, 1, largest_batch=_BATCH)
+            texts = [index.text(each) for each in now]
+            made = spread(partial(_coded, encoder), texts, _LABEL, _WORKERS, largest_batch=_BATCH)
             for source, codes in zip(now, made, strict=True):
                 index.put_blob(NAME, source, codes.tobytes())
         added += len(now)
@@ -40,8 +42,8 @@ def add_vectors(folder: Path, encoder: Encoder) -> int:
             return added
 
 
-def _coded(index: Index, encoder: Encoder, sources: Sequence[int]) -> list[Codes]:
-    return [source_codes(each) for each in read_sentences([index.text(each) for each in sources], encoder)]
+def _coded(encoder: Encoder, texts: Sequence[str]) -> list[Codes]:
+    return [source_codes(each) for each in read_sentences(texts, encoder)]
 
 
 def indexed_library(index: Index, reader: Reader) -> Library:

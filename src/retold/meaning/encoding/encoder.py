@@ -1,7 +1,9 @@
 """A multilingual sentence encoder that runs on the CPU."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -19,11 +21,15 @@ class Encoder:
     name = "paraphrase-multilingual-MiniLM-L12-v2"
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         tokenizer = Tokenizer.from_file(folder / TOKENIZER)
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         self._transformer = Transformer(folder)
         self.static = StaticVectors(self._transformer, folder / TABLE)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _opened_in_worker, (self._folder,)
 
     def tokens(self, sentence: str) -> list[int]:
         text = (
@@ -34,6 +40,11 @@ class Encoder:
     def encode(self, sentences: Sequence[str]) -> Matrix:
         """A vector of length 1 for each."""
         return unit_rows(self._transformer([self.tokens(each) for each in sentences]))
+
+
+@cache
+def _opened_in_worker(folder: Path) -> Encoder:
+    return Encoder(folder)
 
 
 class Remembering:

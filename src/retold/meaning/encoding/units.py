@@ -34,7 +34,7 @@ def cut(text: str) -> tuple[NDArray[np.int64], list[str]]:
     ends = {0, *(end for _, end in sentence_spans(plain)), *(mark.end() for mark in _END.finditer(plain))}
     ends |= {word.start() for word in _CAPITAL.finditer(plain) if word[1].lower() in _openers()}
     is_thai = not plain.isascii() and _THAI.search(plain)
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in pairwise(sorted(ends)):
         stops = [each.end() for each in _THAI_SPACE.finditer(plain, start, end)] if is_thai else []
         for first, stop in pairwise([start, *stops, end]):

@@ -60,7 +60,7 @@ def sections(study: Study) -> list[Section]:
         for title, (kind, name) in _INDEPENDENT.items()
         if has(f"meaning.{kind}", f"{name}.pairs")
     ]
-    section.parts += [
+    parts: list[str | Table] = [
         "`retold check --meaning`, on the prompts, originals and events that neither matcher learnt from.",
         Table("meaning", headlines),
         Table(
@@ -70,4 +70,5 @@ def sections(study: Study) -> list[Section]:
         ),
         Table("meaning.planted", kinds, "By kind of rewrite, and from one language to another."),
     ]
+    section.parts.extend(parts)
     return [section, *pair_section.sections(study)]

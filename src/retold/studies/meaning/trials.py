@@ -19,7 +19,7 @@ def translations(trials: Trials, kinds: Mapping[str, Sequence[Story]], essays: S
 
     Each pair of languages is tried both ways.
     """
-    rng, figures, shares, marked = random.Random(trials.seed), {}, [], []
+    rng, figures, shares, marked = random.Random(trials.seed), Figures(), [], []
     for kind, given in kinds.items():
         _, one, other = kind.split("-")
         for name, stories in (

@@ -12,7 +12,7 @@ from retold.studies.scratch import scratch_for
 
 def run(*, corpus: Path, model: Path, judge: Path, seed: int, record: Path) -> Record:
     """Every answer against all the sources; and the answers that were written without them, against each other."""
-    pairs, honest = stored_pairs(corpus), defaultdict(list)
+    pairs, honest = stored_pairs(corpus), defaultdict[str, list[str]](list)
     for pair in pairs:
         honest[pair.source_name] += [pair.text] * (pair.group == "non")
     options = {"model": model, "meaning": True, "meaning_judge": judge}
