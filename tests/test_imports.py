@@ -54,6 +54,7 @@ def test_the_command_starts_without_numpy():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
+@pytest.mark.posix
 def test_kernels_get_a_cache_where_nothing_can_be_written(monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", "")
     ensure_kernel_cache()

@@ -123,6 +123,7 @@ def test_many_copies_of_one_essay_are_one_group(tmp_path):
     ]
 
 
+@pytest.mark.posix
 def test_a_document_among_its_sources_does_not_match_itself(tmp_path):
     folder = write(tmp_path / "all", essay=OWN, book=SOURCE)
     (tmp_path / "link.txt").symlink_to(folder / "essay.txt")

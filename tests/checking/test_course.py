@@ -86,7 +86,9 @@ def test_last_years_text_of_the_same_path_is_a_source(tmp_path):
     retold.build_index(folder, tmp_path / "index")
     write(folder, a=essay(3, OLD), b=essay(4))
     first, second = retold.check(folder, index=tmp_path / "index", as_class=True).documents
-    assert [each.source for each in first.passages] == [f"{folder}/b.txt (as indexed in {tmp_path}/index)"]
+    assert [each.source for each in first.passages] == [
+        f"{folder / 'b.txt'} (as indexed in {tmp_path / 'index'})"
+    ]
     assert second.passages == ()
 
 
@@ -139,9 +141,12 @@ def test_a_download_is_checked_alike_zipped_or_not(tmp_path):
         ("Bob", True),
     ]
     assert (
-        packed.documents[1].path == f"{tmp_path}/download.zip/Ann_1_assignsubmission_file/work.zip/final.txt"
+        packed.documents[1].path
+        == f"{tmp_path / 'download.zip'}/Ann_1_assignsubmission_file/work.zip/final.txt"
     )
-    assert repr(packed).replace("download.zip", "unpacked") == repr(folder)
+    assert repr(packed).replace("download.zip", "unpacked").replace("\\\\", "/") == repr(folder).replace(
+        "\\\\", "/"
+    )
     with pytest.raises(retold.RetoldError, match="is an input"):
         retold.write_json(packed, tmp_path / "download.zip")
 

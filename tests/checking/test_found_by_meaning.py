@@ -186,6 +186,7 @@ def test_without_the_switch_the_extra_is_not_imported(tmp_path):
 
 
 def test_a_missing_extra_or_model_is_refused_before_any_document_is_read(tmp_path, monkeypatch, capsys):
+    pytest.importorskip("ctranslate2")
     stages, essays = [], write(tmp_path / "essays", ann=ENGLISH, bob=GERMAN)
     with pytest.raises(retold.RetoldError, match="nowhere: not a folder"):
         retold.check(

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from meaning_support import MILL, encoder  # noqa: F401
 from prose import prose, write
 
@@ -23,6 +24,7 @@ def test_an_index_gains_vectors_without_its_sources(tmp_path, encoder, capsys): 
 
 
 def test_a_missing_model_is_refused_before_any_source_is_read(tmp_path, capsys):
+    pytest.importorskip("ctranslate2")
     arguments = (
         write(tmp_path / "s", a=prose(1)),
         "--index",

@@ -48,8 +48,13 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("RETOLD_CACHE", str(tmp_path / "no tools"))
 
 
+def slashed(text):
+    """As on other systems than Windows."""
+    return text and text.replace(os.sep, "/")
+
+
 def documents(path="out.json"):
-    return {each["path"]: each for each in json.loads(Path(path).read_bytes())["documents"]}
+    return {slashed(each["path"]): each for each in json.loads(Path(path).read_bytes())["documents"]}
 
 
 def rows():
@@ -60,7 +65,8 @@ def rows():
 def exports():
     listed = json.loads(Path("text/contents.json").read_bytes())["files"]
     return {
-        each["path"]: each["text"] and Path("text", each["text"]).read_bytes().decode() for each in listed
+        slashed(each["path"]): each["text"] and Path("text", each["text"]).read_bytes().decode()
+        for each in listed
     }
 
 
@@ -75,7 +81,7 @@ def one_passage(path, text, source):
 
 def test_the_example_shows_a_copy_a_rewording_a_quotation_references_and_an_honest_essay(capsys):
     assert main(["check", "--example", "--json", "out.json"]) == 0
-    found, output = documents(), capsys.readouterr().out
+    found, output = documents(), slashed(capsys.readouterr().out)
     harbour = found["essays/harbour.txt"]
     assert {"verbatim", "light"} <= {each["wording"] for each in harbour["passages"] if not each["marks"]}
     assert found["essays/marsh.md"]["reused_share"] > 0.3
@@ -92,12 +98,12 @@ def test_all_outputs_agree_and_their_offsets_index_the_exported_text():
     essay = Path("essays/harbour.txt")
     essay.write_bytes(("🌊 " + essay.read_text().replace("\n", "\r\n")).encode("utf-16"))
     assert main([*AGAINST, *EVERY_OUTPUT]) == 0
-    texts, passages = exports(), documents()[str(essay)]["passages"]
-    assert texts[str(essay)] == essay.read_bytes().decode("utf-16")
+    texts, passages = exports(), documents()[essay.as_posix()]["passages"]
+    assert texts[essay.as_posix()] == essay.read_bytes().decode("utf-16")
     assert "<p>" not in texts["sources/tide-mills.html"]
     for each in passages:
-        ours = texts[str(essay)][each["start"] : each["end"]]
-        theirs = texts[each["source"]][each["source_start"] : each["source_end"]]
+        ours = texts[essay.as_posix()][each["start"] : each["end"]]
+        theirs = texts[slashed(each["source"])][each["source_start"] : each["source_end"]]
         assert (ours.strip('"').split() == theirs.split()) == (each["wording"] == "verbatim")
     spans = [(each["start"], each["end"], Path(each["source"]).name) for each in passages]
     cases = read_annotation(Path("pan/harbour.xml"), DETECTED).cases
@@ -111,14 +117,15 @@ def test_unreadable_files_are_not_checked_in_every_output_and_never_zero(capsys)
     Path("essays/broken.docx").write_bytes(b"PK\x03\x04 cut short")
     Path("sources/picture.png").write_bytes(b"\x89PNG")
     assert main([*AGAINST, *EVERY_OUTPUT]) == 1
-    entry, output = documents()["essays/broken.docx"], capsys.readouterr().out
+    entry, output = documents()["essays/broken.docx"], slashed(capsys.readouterr().out)
     cause = entry["not_checked"]
     assert (entry["reused_share"], entry["passages"]) == (None, [])
     assert documents()["essays/marsh.md"]["passages"]
     assert f"essays/broken.docx: not checked: {cause}" in output
     assert "sources/picture.png: not checked (a source)" in output
     assert (
-        json.loads(Path("out.json").read_bytes())["sources_not_checked"][0]["path"] == "sources/picture.png"
+        slashed(json.loads(Path("out.json").read_bytes())["sources_not_checked"][0]["path"])
+        == "sources/picture.png"
     )
     assert [(row["status"], row["reused_share"]) for row in rows()[-2:]] == [
         ("not checked", ""),
@@ -127,20 +134,20 @@ def test_unreadable_files_are_not_checked_in_every_output_and_never_zero(capsys)
     assert ElementTree.parse("pan/broken.xml").find("feature").get("cause") == f"not checked: {cause}"
     assert exports()["essays/broken.docx"] is None
     assert cause in Path("text/contents.json").read_text()
-    assert f"essays/broken.docx: not checked: {cause}" in Path("out.html").read_text()
+    assert f"essays/broken.docx: not checked: {cause}" in slashed(Path("out.html").read_text())
 
 
 def test_without_sources_there_are_groups_directions_and_disguises(capsys):
     Path("essays/twin.txt").write_text(Path("essays/shore.txt").read_text().replace("broom", "brооm"))
     assert main(["check", "essays", "sources/tide-mills.html", "--json", "out.json"]) == 0
-    output = capsys.readouterr().out
+    output = slashed(capsys.readouterr().out)
     assert ": essays/shore.txt, essays/twin.txt\n" in output
     assert "words: direction undecided" in output
     assert "sources/tide-mills.html's wording looks closer to the original" in output
     assert "look-alike letters or invisible characters in 3 words" in output
     assert documents()["essays/twin.txt"]["reused_share"] == 1
     pairs = json.loads(Path("out.json").read_bytes())["pairs"]
-    assert {pair["original"] for pair in pairs} == {None, "sources/tide-mills.html"}
+    assert {slashed(pair["original"]) for pair in pairs} == {None, "sources/tide-mills.html"}
 
 
 def test_ignored_text_and_an_index(capsys):
@@ -150,7 +157,7 @@ def test_ignored_text_and_an_index(capsys):
     assert main(["check", "essays/harbour.txt", "--index", "index", *ignored, "--text", "text"]) == 0
     assert "words in ignored text" in capsys.readouterr().out
     indexed = (EXAMPLE / "sources" / "salt-marsh.md").resolve()
-    assert exports()[str(Path("sources/salt-marsh.md").resolve())] == read_document(indexed)
+    assert exports()[Path("sources/salt-marsh.md").resolve().as_posix()] == read_document(indexed)
 
 
 def test_documents_of_one_name_do_not_overwrite_each_other():
@@ -159,7 +166,7 @@ def test_documents_of_one_name_do_not_overwrite_each_other():
         shutil.copy(Path("essays", essay), Path(name, "essay.txt"))
     assert main(["check", "a", "b", "--sources", "sources", "--pan-xml", "pan", "--text", "text"]) == 0
     found = [read_annotation(path, DETECTED) for path in sorted(Path("pan").iterdir())]
-    assert [(each.document, bool(each.cases)) for each in found] == [
+    assert [(slashed(each.document), bool(each.cases)) for each in found] == [
         ("a/essay.txt", True),
         ("b/essay.txt", False),
     ]
@@ -191,7 +198,7 @@ def test_file_names_differ_even_where_case_is_ignored():
     ],
 )
 def test_unsafe_outputs_are_refused_before_any_work(arguments, message, capsys, monkeypatch):
-    Path("link.csv").symlink_to("essays/shore.txt")
+    (os.link if sys.platform == "win32" else os.symlink)("essays/shore.txt", "link.csv")
     Path("first.html").write_text("<p>The first document that a glob gave.")
     Path("first.rtf").write_text(r"{\rtf1 Another.}")
     Path("truth").mkdir()
@@ -226,6 +233,7 @@ def test_outputs_inside_a_checked_folder_never_become_documents(monkeypatch):
     assert main(["check", "text/shore.txt", "--sources", "../sources"]) == 0
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("earlier", [False, True])
 def test_a_broken_link_among_the_sources_does_not_stop_the_check(earlier, capsys):
     Path("sources/gone.txt").symlink_to("nowhere")

@@ -57,6 +57,7 @@ def test_a_later_run_adds_updates_and_drops_only_what_changed(library, monkeypat
     assert sources_of(library, 0, 1, 2, 5, 6) == ["book0", "book1", "new"]
 
 
+@pytest.mark.posix
 def test_an_edit_is_noticed_though_size_and_time_are_as_before(library):
     book = library / "book0.txt"
     before = book.stat()
