@@ -1,6 +1,7 @@
 """Checks with the real encoder and the package's judge."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from meaning_support import MILL, encoder  # noqa: F401
@@ -133,3 +134,13 @@ def test_an_index_gains_vectors_without_its_files_and_finds_the_same(tmp_path):
         assert len(list(stored.blobs(NAME))) == 2
     assert retold.check(documents, index=index, meaning=True).documents == before
     assert marked(before[0]) == [SOURCE]
+
+
+def test_stored_vectors_and_a_stored_model_of_format_1(tmp_path):
+    stored, index = Path(__file__).parents[1] / "stored", tmp_path / "index"
+    shutil.unpack_archive(stored / "index-3-vectors-1.tar.gz", index, filter="data")
+    with opened(index) as unpacked:
+        assert not unpacked.lacking(NAME)
+    documents = write(tmp_path / "documents", essay=f"{BEFORE} {SOURCE} {AFTER}")
+    findings = retold.check(documents, index=index, meaning=True, meaning_judge=stored / "meaning-1.npz")
+    assert marked(findings.documents[0]) == [SOURCE]
