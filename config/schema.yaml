@@ -348,8 +348,9 @@ properties:
   meaning:
     type: object
     additionalProperties: false
-    required: [translations]
+    required: [translations, longest_book]
     properties:
+      longest_book: {$ref: "#/$defs/count"}
       translations: {type: array, minItems: 1, items: {type: string, minLength: 1}}
 
   archive:

@@ -179,6 +179,7 @@ check:
 # `retold check --meaning` and `retold align --meaning`, on the corpora and the splits of `check`. The encoder is
 # downloaded on first use. Only these kinds of translation are learnt from, so the other languages are unseen.
 meaning:
+  longest_book: 80000 # characters of a reporting document. With all of them, it takes over 2 CPU hours.
   translations:
     [person-eng-deu, person-eng-rus, person-eng-zho, person-eng-arb, person-eng-hin, person-eng-kor, person-eng-tha,
      machine-ru-en]

@@ -74,6 +74,7 @@ if "meaning" in config and SEARCH_MODEL:
                 "meaning.books",
                 name=CHECKED.get("books"),
                 last_development=config["check"]["last_development"],
+                longest=config["meaning"]["longest_book"],
                 min_words=40,  # PAN planted no shorter case
             ),
             files=files,

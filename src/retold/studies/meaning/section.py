@@ -17,7 +17,12 @@ _HEADLINES = [
     ("– three at a time", "classes", "honest_in_threes.over_10", _SHARE),
     ("Pairs among a journal's papers", "classes", "journal.pairs", _COUNT),
     ("Students' answers judged right", "answers", "all.right", _COUNT),
-    ("Books: plagdet, with the translated cases only by meaning", "books", "plagdet", _SCORE),
+    (
+        "Books: plagdet (by meaning: shorter documents only, with translated cases)",
+        "books",
+        "plagdet",
+        _SCORE,
+    ),
     ("– recall of the translated cases", "books", "by_kind.translated.recall", _SCORE),
 ]
 _INDEPENDENT = {

@@ -10,13 +10,20 @@ from retold.studies.scratch import scratch_for
 
 
 def run(
-    *, corpus: Path, last_development: int, min_words: int, record: Path, model: Path, judge: Path
+    *,
+    corpus: Path,
+    last_development: int,
+    longest: int,
+    min_words: int,
+    record: Path,
+    model: Path,
+    judge: Path,
 ) -> Record:
-    """The reporting documents against an index of all the sources, with the translated cases scored too."""
+    """The reporting documents of at most `longest` characters against all the sources. Translated cases count too."""
     books = Books.read(corpus, last_development, development=False)
-    books = replace(
-        books, scored={name: cases + books.translated(name) for name, cases in books.scored.items()}
-    )
+    documents = {name: text for name, text in books.documents.items() if len(text) <= longest}
+    scored = {name: books.scored[name] + books.translated(name) for name in documents}
+    books = replace(books, documents=documents, scored=scored)
     with scratch_for(record) as folder:
         options = {"min_words": min_words, "model": model, "meaning": True, "meaning_judge": judge}
         findings, seconds = check_books(books, folder, **options)
