@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from retold.meaning.codes import Codes, source_codes
 from retold.meaning.encoding.encoder import Encoder, Remembering
-from retold.meaning.encoding.sentences import Sentences, read_sentences
+from retold.meaning.encoding.sentences import Sentences, read_sentences, sentences_of
 from retold.text.language import language_of
 
 _SHORT = 20_000  # characters; such a source is read whole and kept
@@ -35,7 +35,7 @@ class Reader(Remembering):
         if len(text) <= _SHORT:
             return self.read([text])[0]
         offset = max(0, start - _MARGIN)
-        (read,) = read_sentences([text[offset : end + _MARGIN]], self.encoder, offset)
+        read = sentences_of(text[offset : end + _MARGIN], self.encoder, offset)
         first = min(offset > 0, len(read))
         return read.part(first, max(first, len(read) - (end + _MARGIN < len(text))))
 

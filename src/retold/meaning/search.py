@@ -8,6 +8,7 @@ from retold.learning.network import Matrix, Network
 from retold.meaning import evidence, extent, leads
 from retold.meaning.chains import Chain
 from retold.meaning.edges import counterparts
+from retold.meaning.encoding.sentences import learn_tokens
 from retold.meaning.library import Library, Reader
 from retold.meaning.model import Model
 from retold.meaning.passages import Paraphrase, joined
@@ -69,6 +70,7 @@ def sketches(
     chances = filter_.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
     exists = query.hits.sources[:, : leads.LEADS] >= 0
     least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=_WORTH_A_LOOK)
+    regions = []
     for lead in leads.joined(query.hits, query.windows, exists & (chances >= least)):
         theirs = reader.around(library.text(lead.source), lead.source_start, lead.source_end)
         (first, stop), (low, high) = query.sentences.between(lead.start, lead.end), theirs.between(*lead[3:])
@@ -77,15 +79,15 @@ def sketches(
                 (max(0, first - 1), min(len(query.sentences), stop + 1)),
                 (max(0, low - 1), min(len(theirs), high + 1)),
             )
-            region = Region(query, lead.source, theirs, rows_, columns)
-            region.align(None)
-            if region.chains:
-                row = evidence.describe(region, region.chains[0])[None]
-                if (
-                    region.is_foreign and len(theirs) <= _SHORT_SOURCE
-                ):  # the hit may be at the wrong place in it
-                    region.columns = 0, len(theirs)
-                yield region, row
+            regions.append(Region(query, lead.source, theirs, rows_, columns))
+    learn_tokens([each.source_sentences.part(*each.columns) for each in regions])
+    for region in regions:
+        region.align(None)
+        if region.chains:
+            row, count = evidence.describe(region, region.chains[0])[None], len(region.source_sentences)
+            if region.is_foreign and count <= _SHORT_SOURCE:  # the hit may be at the wrong place in it
+                region.columns = 0, count
+            yield region, row
 
 
 def judged_chains(region: Region) -> Iterator[tuple[Chain, bool]]:

@@ -76,15 +76,23 @@ class Sentences:
         return unit_rows(halves[:-1] + halves[1:] if len(halves) > 1 else halves)
 
 
-def read_sentences(texts: Sequence[str], encoder: Encoder, offset: int = 0) -> list[Sentences]:
-    """Of each text, which begins `offset` characters into its file. Look-alike letters are undone."""
-    read = []
-    for text in texts:
-        spans, plain = cut(undisguise(text))
-        tokens = [encoder.tokens(each) for each in plain]
-        bounds = np.cumsum([0, *map(len, tokens)])
-        flat = np.fromiter(chain.from_iterable(tokens), np.int32, bounds[-1])
-        read.append(Sentences(spans + offset, plain, flat, bounds, encoder.static))
-    if read:
-        encoder.static.learn(np.concatenate([each.tokens for each in read]))
+def sentences_of(text: str, encoder: Encoder, offset: int = 0) -> Sentences:
+    """The text begins `offset` characters into its file. Look-alike letters are undone."""
+    spans, plain = cut(undisguise(text))
+    tokens = [encoder.tokens(each) for each in plain]
+    bounds = np.cumsum([0, *map(len, tokens)])
+    flat = np.fromiter(chain.from_iterable(tokens), np.int32, bounds[-1])
+    return Sentences(spans + offset, plain, flat, bounds, encoder.static)
+
+
+def read_sentences(texts: Sequence[str], encoder: Encoder) -> list[Sentences]:
+    """For texts whose static vectors will all be wanted."""
+    read = [sentences_of(text, encoder) for text in texts]
+    learn_tokens(read)
     return read
+
+
+def learn_tokens(texts: Sequence[Sentences]) -> None:
+    """Encode all their new tokens at once, which is several times faster than as each is wanted."""
+    if texts:
+        texts[0].static.learn(np.concatenate([each.tokens for each in texts]))
