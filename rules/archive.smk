@@ -3,31 +3,11 @@
 # and MLflow keep none of it, since it holds people's work.
 
 if "archive" in config:
-    from functools import cache
-
-    from retold.studies.archive.shards import list_checks, list_sources
-
     ARCHIVE = {"documents": None, "shards": 16, "batch": 500, "as_class": False, "ocr": False} | config[
         "archive"
     ]
     ARCHIVE_SHARDS = range(ARCHIVE["shards"])
     ARCHIVE_SOURCES = [locate(ROOT, path) for path in ARCHIVE["sources"]]
-
-    @cache
-    def archive_lists(kind):
-        """Brought up to date once in a run, by the process that plans it, and only if a job needs them."""
-        lists = [f"archive/lists/{kind}.{shard}.json" for shard in ARCHIVE_SHARDS]
-        if workflow.is_main_process:
-            paths = [STUDY_FOLDER / each for each in lists]
-            try:
-                (STUDY_FOLDER / "archive").mkdir(0o700, exist_ok=True)
-                if kind == "sources":
-                    list_sources(ARCHIVE_SOURCES, paths)
-                else:
-                    list_checks(locate(ROOT, ARCHIVE["documents"]), ARCHIVE["batch"], paths)
-            except RetoldError as error:
-                sys.exit(f"error: `archive`: {error}")
-        return lists
 
     rule archive:
         input:

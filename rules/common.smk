@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -261,3 +262,22 @@ def aligner_settings(wildcards):
     folds = None if wildcards.pairs in ALIGNER_CORPORA["test"] else config["alignment"]["folds"]
     settings = own_detector(ALIGNERS[wildcards.aligner].plan, wildcards.pairs)
     return settings | {"name": ALIGNER_SETS[wildcards.pairs], "folds": folds}
+
+
+@cache
+def archive_lists(kind):
+    """Brought up to date once in a run, by the process that plans it, and only if a job needs them."""
+    from retold.studies.archive.shards import list_checks, list_sources
+
+    lists = [f"archive/lists/{kind}.{shard}.json" for shard in ARCHIVE_SHARDS]
+    if workflow.is_main_process:
+        paths = [STUDY_FOLDER / each for each in lists]
+        try:
+            (STUDY_FOLDER / "archive").mkdir(0o700, exist_ok=True)
+            if kind == "sources":
+                list_sources(ARCHIVE_SOURCES, paths)
+            else:
+                list_checks(locate(ROOT, ARCHIVE["documents"]), ARCHIVE["batch"], paths)
+        except RetoldError as error:
+            sys.exit(f"error: `archive`: {error}")
+    return lists
