@@ -87,6 +87,37 @@ def test_layout_and_typography_leave_the_marks_on_the_same_words(retype):
         assert marked_words(retype(text), threshold) == marked_words(text, threshold) != []
 
 
+@pytest.mark.parametrize("line_end", ["\n", " \r\n    "])
+def test_words_broken_over_lines_leave_the_marks_as_they_were(line_end):
+    text, _ = planted(address(1995)[:12_000], STORY)
+    broken = re.sub(r"(?<=[a-z]{4})(?=(?:ment|tion)\b)", f"-{line_end}", text)
+    broken = broken.replace("long-term", f"long-{line_end}term")
+    assert broken.count(f"-{line_end}") > 20
+    whole, found = (retold.scan(each, threshold=0.01).passages for each in (text, broken))
+    assert [each.score for each in found] == [each.score for each in whole] != []
+    for before, after in zip(whole, found, strict=True):
+        closed_up = broken[after.start : after.end].replace(line_end, "").replace("-", "")
+        assert (
+            closed_up.split()
+            == text[before.start : before.end].replace(line_end, "").replace("-", "").split()
+        )
+
+
+@pytest.mark.parametrize(
+    ("form", "is_marked"),
+    [
+        ("As Marsh (2019) tells it: “{}” ", False),
+        ("“{}” (Marsh, 2019). ", False),
+        ("“{}” ", True),
+        ("{} (Marsh, 2019). ", True),
+    ],
+)
+def test_a_quotation_that_cites_its_source_is_not_marked(form, is_marked):
+    text, span = planted(address(1995)[:20_000], form.format(STORY.replace('"', "").strip()))
+    share = share_inside(span, retold.scan(text).passages)
+    assert share > 0.8 if is_marked else share == 0
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

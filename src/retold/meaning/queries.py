@@ -5,13 +5,12 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from retold.meaning.library import Library, Reader
 from retold.meaning.nearest import Nearest
 from retold.meaning.regions import Query
 from retold.text.language import language_of
-from retold.text.spans import Span
+from retold.text.spans import Span, shares_covered
 
 _MOSTLY_LEFT_OUT, _EXPLAINED = 0.5, 0.9
 
@@ -36,9 +35,9 @@ def look_up(documents: Sequence[Sought], library: Library, reader: Reader) -> li
     read = reader.read([each.text for each in documents])
     usable, windows, vectors = [], [], []
     for document, sentences in zip(documents, read, strict=True):
-        usable.append(covered(sentences.spans, document.left_out) < _MOSTLY_LEFT_OUT)
+        usable.append(shares_covered(sentences.spans, document.left_out) < _MOSTLY_LEFT_OUT)
         spans = sentences.window_spans()
-        wanted = covered(spans, [*document.left_out, *document.explained]) < _EXPLAINED
+        wanted = shares_covered(spans, [*document.left_out, *document.explained]) < _EXPLAINED
         windows.append(spans[wanted])
         vectors.append(sentences.window_vectors()[wanted])
     counts = [len(each) for each in windows]
@@ -74,11 +73,3 @@ def look_up(documents: Sequence[Sought], library: Library, reader: Reader) -> li
             ]
         )
     return queries
-
-
-def covered(spans: NDArray[np.int64], by: Sequence[Span]) -> NDArray[np.float64]:
-    """The share of each span's characters that lie in any of the others."""
-    flags = np.zeros(int(spans.max(initial=0)) + 1, np.int32)
-    for start, end in by:
-        flags[start + 1 : end + 1] = 1
-    return np.diff(flags.cumsum()[spans])[:, 0] / np.maximum(np.diff(spans)[:, 0], 1)

@@ -1,6 +1,7 @@
 """From the segments' scores to marked passages."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from retold.learning.linear import sigmoid
 from retold.scanning.profile import Matrix
 from retold.scanning.segments import Segments
+from retold.text.spans import Span, shares_covered
 
 # A mark spreads over neighbours whose logit is no more than this below the threshold's.
 _SPREAD = 1.0
@@ -34,6 +36,11 @@ class Scores:
     @classmethod
     def of(cls, segments: Segments, logits: Matrix) -> "Scores":
         return cls(*segments.characters, logits)
+
+    def without(self, spans: Sequence[Span]) -> "Scores":
+        """No threshold marks a segment that lies mostly in these characters."""
+        is_inside = shares_covered(np.column_stack([self.starts, self.ends]), spans) > 0.5
+        return replace(self, logits=np.where(is_inside, -np.inf, self.logits))
 
     def marks(self, threshold: float) -> list[Mark]:
         """The passages that reach the threshold, in order and without overlap. A higher threshold never marks more."""

@@ -11,6 +11,10 @@ from retold.scanning.marking import Mark, Scores, characters, is_threshold
 from retold.scanning.model import Model, load_model
 from retold.scanning.prose import why_not_judged
 from retold.scanning.tokens import tokenise
+from retold.text.citations import Credits, citations
+from retold.text.quotations import quotations, within_limits
+from retold.text.references import reference_list
+from retold.text.spans import Span
 
 SHIPPED = Path(__file__).with_name("model.npz")
 MOST_CHARACTERS = 5_000_000
@@ -58,13 +62,22 @@ def scan(
 
     The default `threshold` is the model's, which keeps false marks rare. A lower one marks more.
     `model` is a trained model or its file. Look-alike letters and invisible characters make no difference.
+    A quotation that cites its source is not marked.
     """
     if len(text) > MOST_CHARACTERS:
         raise RetoldError(TOO_LONG)
     model, tokens = resolve(model), tokenise(text)
     reason = why_not_judged(tokens)
-    scores = None if reason else model.scores(tokens)
+    scores = None if reason else model.scores(tokens).without(_cited_quotations(text))
     return Scan(len(text), model.threshold if threshold is None else threshold, reason, scores)
+
+
+def _cited_quotations(text: str) -> list[Span]:
+    """Those that a check would not count either."""
+    references = reference_list(text)
+    credits = Credits(text, citations(text, references))
+    cited = [span for span in quotations(text, references) if credits.cites_quotation(span)]
+    return within_limits(text, cited, references)
 
 
 def resolve(model: Model | str | os.PathLike[str] | None = None) -> Model:

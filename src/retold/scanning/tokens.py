@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from retold.files.extraction.hyphens import hide_breaks
 from retold.text.disguise import undisguise
 from retold.text.normalise import code_points, fold
 from retold.text.tokens import DASH, QUOTE, token_table
@@ -49,8 +50,8 @@ class Tokens:
 
 
 def tokenise(text: str) -> Tokens:
-    """Any text as tokens, read as it looks: look-alike letters and invisible characters are undone."""
-    folded = fold(undisguise(text))
+    """Any text as tokens. Look-alike letters and invisible characters are undone, and broken words closed up."""
+    folded = fold(hide_breaks(undisguise(text)))
     table = token_table(folded.text)
     found, codes = table.words, table.codes
     marks = np.where(table.mark_kinds == DASH, ord("-"), codes[table.mark_offsets]).astype(np.uint64)

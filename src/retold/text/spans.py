@@ -24,6 +24,14 @@ def covered_length(spans: Iterable[Span]) -> int:
     return sum(end - start for start, end in merge_spans(spans))
 
 
+def shares_covered(spans: NDArray[np.int64], by: Iterable[Span]) -> NDArray[np.float64]:
+    """The share of each span's characters that lie in any of the others."""
+    flags = np.zeros(int(spans.max(initial=0)) + 1, np.int32)
+    for start, end in by:
+        flags[start + 1 : end + 1] = 1
+    return np.diff(flags.cumsum()[spans])[:, 0] / np.maximum(np.diff(spans)[:, 0], 1)
+
+
 def runs(flags: NDArray[np.bool_]) -> list[Span]:
     """The start and the exclusive end of each run of set flags."""
     padded = np.concatenate(([False], flags, [False]))

@@ -12,11 +12,12 @@ from retold.learning.network import Matrix, Network, Schedule, blend, fit_judge
 from retold.meaning import evidence, extent, leads
 from retold.meaning.library import Library, Reader
 from retold.meaning.model import Model
-from retold.meaning.queries import Sought, covered, look_up
+from retold.meaning.queries import Sought, look_up
 from retold.meaning.regions import Query, Region, align
 from retold.meaning.search import WORTH_ENCODING, judged_chains, sketches
 from retold.search.common import find_common
 from retold.studies.checking.labelled import UNKNOWN, Batch, Labelled
+from retold.text.spans import shares_covered
 from retold.text.words import words
 
 _FILTER, _SCREEN = Schedule(32, 4, 0.01), Schedule(32, 12, 0.02)
@@ -43,7 +44,7 @@ class Case(NamedTuple):
         here = {each.origin for each in there if each.start < end and start < each.end}
         doubtful = {UNKNOWN, *(each.origin for each in there)} - here
         shares, unknown = (
-            covered(spans, [each[:2] for each in self.document.pieces if each.origin in origins])
+            shares_covered(spans, [each[:2] for each in self.document.pieces if each.origin in origins])
             for origins in (here, doubtful)
         )
         return np.where(unknown > _OUTSIDE, np.nan, shares)
