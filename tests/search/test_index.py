@@ -16,8 +16,9 @@ from prose import prose, write
 import retold
 from retold.cli import main
 from retold.errors import RetoldError
+from retold.files.archives import File
 from retold.files.documents import Document
-from retold.search import indexing, origins
+from retold.search import indexing, origins, update
 from retold.search.store import opened, opening
 
 UPDATE = """
@@ -64,6 +65,16 @@ def test_an_edit_is_noticed_though_size_and_time_are_as_before(library):
     book.write_bytes(book.read_bytes()[::-1])
     os.utime(book, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert retold.build_index(library, library.parent / "index").updated == 1
+
+
+def test_an_edit_is_noticed_where_no_time_shows_it_as_on_windows(library, monkeypatch):
+    book, index = library / "book0.txt", library.parent / "index"
+    monkeypatch.setattr(update, "_TIMES_SHOW_EDITS", False)
+    monkeypatch.setattr(File, "status", lambda file: ("as before", file.place.stat().st_size))
+    retold.build_index(library, index)
+    book.write_bytes(book.read_bytes()[::-1])
+    assert retold.verify_index(index) == {str(book): "changed"}
+    assert astuple(retold.build_index(library, index))[:4] == (0, 1, 0, 2)
 
 
 def test_other_folders_stay_and_the_sources_need_not(library):
@@ -220,6 +231,37 @@ def test_a_renamed_archive_still_shows_one_member_as_a_copy_of_another(tmp_path)
     sources = [[Path(match.source).stem for match in each.passages] for each in findings.documents]
     assert sources == [["bob"], ["ann"], []]
     assert retold.build_index(tmp_path / "b.zip", tmp_path / "index").moved == 3
+
+
+@pytest.mark.parametrize("stored", ["first", "both", None])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "{}_100{}_assignsubmission_file/essay.txt",
+        "{0}_400{1}_9900{1}_essay.txt",
+        "Essay 1_{}_attempt_2026-03-01-09-15-0{}_essay.txt",
+    ],
+    ids=["Moodle", "Canvas", "Blackboard"],
+)
+def test_a_second_download_does_not_match_the_first_but_a_late_copy_does(tmp_path, name, stored):
+    first, second = tmp_path / "download.zip", tmp_path / "download (1).zip"
+    for path, people in ((first, ["ann", "bob"]), (second, ["ann", "bob", "cy"])):
+        with zipfile.ZipFile(path, "w") as archive:
+            for number, person in enumerate(people):
+                archive.writestr(name.format(person, number), prose(number % 2))
+    if stored:
+        retold.build_index([first, second] if stored == "both" else first, tmp_path / "index")
+    findings = retold.check(second, **({"index": tmp_path / "index"} if stored else {"sources": first}))
+    assert {each.author: each.reused_share for each in findings.documents} == {"ann": 1, "bob": 0, "cy": 1}
+    assert [[Path(path) for path in group] for group in findings.groups] == [
+        [second / name.format("ann", 0), second / name.format("cy", 2)]
+    ]
+
+
+def test_a_copy_that_is_packed_under_its_writers_name_is_still_a_copy(tmp_path):
+    ann = write(tmp_path / "new" / "Ann_1_assignsubmission_file", essay=prose(0))
+    shutil.copytree(ann, tmp_path / "old" / "Bob_2_assignsubmission_file" / ann.name)
+    assert retold.check(ann.parent, sources=tmp_path / "old").documents[0].reused_share == 1
 
 
 @pytest.mark.parametrize("copy", [shutil.copyfile, shutil.copy2])

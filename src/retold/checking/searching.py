@@ -16,7 +16,7 @@ from retold.files.documents import Document
 from retold.search.library import Library
 from retold.search.lookup import Sought
 from retold.search.model import Model
-from retold.search.origins import NEW, moves, quick_differences
+from retold.search.origins import NEW, downloaded_again, moves, quick_differences
 from retold.search.search import Found, search
 from retold.search.store import Index, index_readings
 from retold.search.store.index import digest
@@ -140,9 +140,12 @@ def _files(
 ) -> NDArray[np.int64]:
     """The digest of each source's real path, which for one that is now a document elsewhere is the document's."""
     index, files = searched.index, searched.index.rows["file"].copy()
+    alike = np.flatnonzero(np.isin(index.rows["text"], list(texts.values()))).tolist()
+    by_path = {documents[file].path: text for file, text in texts.items() if alike}
+    for source, path in downloaded_again(index, by_path).items():
+        files[source] = digest(os.path.realpath(path))
     if not searched.folder:
         return files
-    alike = np.flatnonzero(np.isin(index.rows["text"], list(texts.values()))).tolist()
     for source in alike:
         if (file := digest(os.path.realpath(index.path(source)))) in documents:
             files[source] = file  # its path may have become a link

@@ -33,6 +33,23 @@ class _Person(NamedTuple):
 
 def authors_in_downloads(paths: Sequence[str]) -> dict[str, str]:
     """By path, for the files from Moodle, Canvas or Blackboard. Namesakes have their numbers added."""
+    people = {path: person for path, person, _ in _submitted(paths)}
+    ids = defaultdict(set)
+    for person in people.values():
+        ids[person.name, person.scope].add(person.id)
+    shared = {name for (name, _), found in ids.items() if len(found) > 1}
+    return {
+        path: f"{each.name} ({each.id})" if each.name in shared else each.name
+        for path, each in people.items()
+    }
+
+
+def submissions(paths: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """By path, the part of it from the platform's name on, which is the same in every download of the assignment."""
+    return {path: name for path, _, name in _submitted(paths)}
+
+
+def _submitted(paths: Sequence[str]) -> Iterator[tuple[str, _Person, tuple[str, ...]]]:
     parts = {path: PurePath(path).parts for path in paths}
     folders = defaultdict(set)
     for each in parts.values():
@@ -43,20 +60,10 @@ def authors_in_downloads(paths: Sequence[str]) -> dict[str, str]:
         for folder, names in folders.items()
         for name, person in _people(folder, names)
     }
-    people = {}
     for path, each in parts.items():
         # The outermost name is the platform's. Any further in was chosen by the student.
-        found = [named[each[:depth]] for depth in range(1, len(each) + 1) if each[:depth] in named]
-        if found:
-            people[path] = found[0]
-    ids = defaultdict(set)
-    for person in people.values():
-        ids[person.name, person.scope].add(person.id)
-    shared = {name for (name, _), found in ids.items() if len(found) > 1}
-    return {
-        path: f"{each.name} ({each.id})" if each.name in shared else each.name
-        for path, each in people.items()
-    }
+        if depth := next((depth for depth in range(1, len(each) + 1) if each[:depth] in named), 0):
+            yield path, named[each[:depth]], each[depth - 1 :]
 
 
 def moodle_groups(files: Sequence[File]) -> dict[str, str]:

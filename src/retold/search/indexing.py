@@ -110,7 +110,7 @@ def verify_index(index: Place) -> dict[str, str]:
     """
     with opened(Path(index)) as held:
         held.verify()
-        return differences(held, range(len(held)), with_new=True)
+        return differences(held, range(len(held)), with_new=True, by_content=True)
 
 
 def listed(paths: Paths) -> list[Path]:

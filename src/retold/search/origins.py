@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from retold.files.archives import File, is_archive
-from retold.files.authors import without_receipts
+from retold.files.authors import submissions, without_receipts
 from retold.files.earlier import recogniser
 from retold.files.folders import walk
 from retold.files.limits import MAX_FILE_BYTES
@@ -47,8 +47,11 @@ def file_hash(place: Path) -> str:
         return ""
 
 
-def change_of(entry: Entry) -> str:
-    """`CHANGED`, `MISSING` or nothing. A member of an archive counts as changed if the archive has."""
+def change_of(entry: Entry, by_content: bool = False) -> str:
+    """`CHANGED`, `MISSING` or nothing. A member of an archive counts as changed if the archive has.
+
+    `by_content`, a file is read even if its size and times are as they were.
+    """
     now, then = origin_of(entry.path), entry.origin
     if now is None:
         return MISSING
@@ -57,15 +60,18 @@ def change_of(entry: Entry) -> str:
     file = File(entry.path, Path(entry.path))
     if now.member or now.size != then.size:
         return CHANGED
-    if file.status()[0] == entry.stamp:
+    if not by_content and file.status()[0] == entry.stamp:
         return ""
     is_same = file_hash(file.place) == entry.file_hash if entry.file_hash else _is_alike(now, then)
     return "" if is_same else CHANGED
 
 
-def differences(index: Index, sources: Iterable[int], with_new: bool) -> dict[str, str]:
+def differences(
+    index: Index, sources: Iterable[int], with_new: bool, by_content: bool = False
+) -> dict[str, str]:
     """By path, how each of these sources differs from its file, if it does; and the files that are not indexed."""
-    found = {entry.path: change for entry in map(index.entry, sources) if (change := change_of(entry))}
+    entries = map(index.entry, sources)
+    found = {entry.path: change for entry in entries if (change := change_of(entry, by_content))}
     return found | dict.fromkeys(_new_files(index) if with_new else (), NEW)
 
 
@@ -91,6 +97,20 @@ def moves(index: Index, texts: Mapping[str, int]) -> dict[int, str]:
         folder = folders.get(Path(path).parent)
         if folder and (source := index.find(str(folder / Path(path).name))) is not None:
             found.setdefault(source, path)
+    return found
+
+
+def downloaded_again(index: Index, texts: Mapping[str, int]) -> dict[int, str]:
+    """By source, the file among these that is the same submission, from another download of its assignment.
+
+    The platform's name for it shows that, as no student can give it to a copy.
+    """
+    found = {}
+    for path, name in submissions(list(texts)).items():
+        for source in index.having("text", texts[path]):
+            old = index.path(source)
+            if PurePath(old).parts[-len(name) :] == name == submissions([old]).get(old, name):
+                found[source] = path
     return found
 
 

@@ -21,6 +21,7 @@ from retold.search.store.writer import Source, Writer, changing
 _MOST_WORKERS = 4  # each may start a reader, which takes memory
 _BATCH_BYTES = 4_000_000
 _HUGE_BYTES = 8_000_000  # with so large a file, only two are read at once
+_TIMES_SHOW_EDITS = os.name != "nt"  # elsewhere a file has a time that no program can set back
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def _keeps(writer: Writer, index: Index, source: int, file: File, stamp: str, oc
     entry = index.entry(source)
     if not stamp or (ocr and not entry.ocr):
         return False
-    if stamp != entry.stamp and not (entry.file_hash and entry.file_hash == file_hash(file.place)):
+    in_doubt = stamp != entry.stamp or (entry.file_hash and not _TIMES_SHOW_EDITS)
+    if in_doubt and not (entry.file_hash and entry.file_hash == file_hash(file.place)):
         return False
     if (now := entry._replace(stamp=stamp, origin=origin_of(file.path))) != entry:
         writer.amend(source, now)
