@@ -128,6 +128,7 @@ def test_decisions_change_both_sides_outlast_a_new_check_and_can_be_given_to_one
     assert shares(show(replace(course, documents=course.documents[:-1])))["Bob"] == "0.0%"
     show(decided)
     press(page, "Restore Dee")
+    page.get_by_role("button", name="Restore Dee").wait_for(state="detached")
     page.reload()
     assert (shares(page)["Dee"], shares(page)["Bob"]) == ("10.0%", "0.0%")
 
@@ -138,6 +139,20 @@ def test_decisions_change_both_sides_outlast_a_new_check_and_can_be_given_to_one
     (tmp_path / "bad.json").write_text(json.dumps(json.loads(exported.read_bytes()) | {"decisions": [None]}))
     page.locator("input[type=file]").set_input_files(tmp_path / "bad.json")
     assert "Decision 1 in bad.json is damaged" in page.inner_text("dialog")
+
+
+def test_other_local_pages_cannot_read_the_names_and_notes(show, course, tmp_path):
+    page = show(course)
+    dismiss(page, "Dismiss pair: Dee", "Dee’s mother is ill")
+    (tmp_path / "essay.html").write_text("<p>An essay")
+    other = page.context.new_page()
+    other.goto((tmp_path / "essay.html").as_uri())
+    stored = other.evaluate("JSON.stringify(localStorage)")
+    assert "pair" in stored and not re.search("Dee |Eze|mother", stored)
+    assert texts(show(replace(course, documents=course.documents[:-1])), ".remark") == ["Dee’s mother is ill"]
+    dismiss(show(library_findings(), "document-1"), "Dismiss source: best", "A check of one document")
+    page.reload()
+    assert texts(page, ".remark") == ["A check of one document"]
 
 
 def test_a_dismissed_source_has_a_stand_in_and_a_dismissed_passage_has_none(show):
@@ -191,10 +206,11 @@ def test_the_page_and_python_agree_on_shares_pairs_and_groups_under_any_decision
             chosen = chance.sample(possible, chance.randint(1, len(possible) // 4))
             # As another window of the same report would store them.
             page.evaluate(
-                """(decisions) => {
+                """async (decisions) => {
                   const key = `retold decisions ${JSON.parse(document.getElementById("findings").textContent).id}`;
                   localStorage.setItem(key, JSON.stringify({ documents: [], seen: [], decisions }));
                   dispatchEvent(new StorageEvent("storage", { key }));
+                  await new Promise((done) => document.addEventListener("review", done, { once: true }));
                   for (let more; (more = document.querySelector("button.more")); ) more.click();
                 }""",
                 [vars(each) | {"ids": list(each.ids)} for each in chosen],

@@ -24,7 +24,7 @@ from retold.outputs.terms import encodable
 _ASSETS = Path(__file__).with_name("assets")
 # Joined into one script, in which each may use what those before it define.
 _SCRIPTS = (
-    *("elements", "report", "review", "tally", "analysis", "filters", "dismiss"),
+    *("elements", "report", "sealing", "review", "tally", "analysis", "filters", "dismiss"),
     *("pair", "plot", "text", "document", "evidence", "groups", "overview", "main"),
 )
 

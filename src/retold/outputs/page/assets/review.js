@@ -122,28 +122,33 @@ function keptEntry() {
 }
 
 // A decision that came in the file joins those in the browser, unless the reader has seen it and taken it back.
-function keptDecisions() {
-  const entry = keptEntry() ?? { decisions: [], seen: [] };
+async function keptDecisions() {
+  const stored = keptEntry() ?? { decisions: [], seen: [] };
+  const entry = await unsealed(stored).catch(() => stored);
   return merged(entry.decisions, givenDecisions.filter((each) => !entry.seen.includes(signature(each))));
 }
 
-// Both ways start from what is stored, so that two windows lose none of each other's decisions.
-async function decide(add, remove = []) {
-  if (app) hold(await request("POST", "decisions", { add, remove }));
-  else {
-    const list = merged(canKeep ? keptDecisions() : decisions, add, remove);
-    const seen = [...new Set([...(keptEntry()?.seen ?? []), ...givenDecisions.map(signature)])];
-    canKeep = keep("localStorage", DECISIONS_PREFIX + OWN, { documents: documentIds, decisions: list, seen, changed: Date.now() });
-    hold(list);
-  }
-  announce();
+async function keepDecisions(add, remove) {
+  const list = merged(canKeep ? await keptDecisions() : decisions, add, remove);
+  const seen = [...new Set([...(keptEntry()?.seen ?? []), ...givenDecisions.map(signature)])];
+  // A page that came over plain HTTP may not encrypt.
+  const entry = crypto.subtle && (await sealed({ documents: documentIds, decisions: list, seen, changed: Date.now() }));
+  canKeep = Boolean(entry) && keep("localStorage", DECISIONS_PREFIX + OWN, entry);
+  return list;
 }
 
-addEventListener("storage", ({ key }) => {
-  if (app || key !== DECISIONS_PREFIX + OWN) return;
-  hold(keptDecisions());
-  announce();
-});
+// Changes take effect in the order in which they were asked for.
+let lastChange = Promise.resolve();
+function inTurn(listed) {
+  const done = lastChange.then(listed).then(hold).then(announce);
+  lastChange = done.catch(() => {});
+  return done;
+}
+
+// Both ways start from what is stored, so that two windows lose none of each other's decisions.
+const decide = (add, remove = []) => inTurn(() => (app ? request("POST", "decisions", { add, remove }) : keepDecisions(add, remove)));
+
+addEventListener("storage", ({ key }) => app || key !== DECISIONS_PREFIX + OWN || inTurn(keptDecisions));
 
 recallFilters();
-hold(app ? givenDecisions : keptDecisions());
+hold(app ? givenDecisions : await keptDecisions());
