@@ -3,12 +3,19 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from meaning_support import MILL, encoder  # noqa: F401
-from prose import write
+from prose import prose, write
 
 import retold
+from retold.learning.network import Network
+from retold.meaning import leads
 from retold.meaning.codes import NAME
+from retold.meaning.library import Library, Reader
+from retold.meaning.queries import Sought, look_up
+from retold.meaning.regions import Region, align
+from retold.meaning.search import judged_chains, sketches
 from retold.search.store import opened
 
 pytestmark = pytest.mark.usefixtures("encoder")
@@ -144,3 +151,34 @@ def test_stored_vectors_and_a_stored_model_of_format_1(tmp_path):
     documents = write(tmp_path / "documents", essay=f"{BEFORE} {SOURCE} {AFTER}")
     findings = retold.check(documents, index=index, meaning=True, meaning_judge=stored / "meaning-1.npz")
     assert marked(findings.documents[0]) == [SOURCE]
+
+
+def looked_up(encoder, text, sources):  # noqa: F811
+    reader = Reader(encoder)
+    library = Library.of_texts(sources, reader)
+    ((query,),) = look_up([Sought(text)], library, reader)
+    return query, library, reader
+
+
+def test_only_the_best_of_many_doubtful_leads_are_followed_but_all_likely_ones(encoder):  # noqa: F811
+    query, library, reader = looked_up(encoder, prose(0, 1000), [prose(each, 150) for each in range(1, 80)])
+
+    def followed(logit):
+        always = Network(np.zeros((1, leads.FEATURES + 1), np.float32), np.array([0, logit], np.float32))
+        return len(list(sketches(query, library, reader, always)))
+
+    assert 0 < followed(0) <= 24 + len(query.windows) // 4 < followed(5)
+
+
+def test_many_sentences_on_the_subject_of_one_short_entry_are_no_translation_of_it(encoder):  # noqa: F811
+    riders = ["prince", "miller", "soldier", "farmer", "bishop", "doctor", "hunter", "pedlar"]
+    text = " ".join(f"The {each} saddled his horse and rode away on horseback." for each in riders)
+    query, _, reader = looked_up(
+        encoder, text, [entry := "Reiter: wer ein Pferd sattelt und zu Pferde reitet."]
+    )
+    region = Region(query, 0, reader.read([entry])[0], (0, len(query.sentences)), (0, 1))
+    align([region], reader)
+    region.chains = [np.array([[row, 0] for row in range(len(riders))])]
+    assert not list(judged_chains(region))
+    region.chains = [region.chains[0][:4]]
+    assert len(list(judged_chains(region))) == 1

@@ -29,6 +29,8 @@ class Lead(NamedTuple):
     source: int
     source_start: int
     source_end: int
+    chance: float
+    """The filter's, for its best hit."""
 
 
 def describe(hits: Hits, windows: NDArray[np.int64], foreign: NDArray[np.bool_]) -> Matrix:
@@ -75,12 +77,12 @@ def rivals(hits: Hits, own: NDArray[np.bool_]) -> Matrix:
     return np.stack([others[-1], others[-3:].mean(axis=0), lowest], axis=-1)
 
 
-def joined(hits: Hits, windows: NDArray[np.int64], chosen: NDArray[np.bool_]) -> list[Lead]:
-    """The chosen hits, by window and rank, joined where they are near each other in both texts."""
+def joined(hits: Hits, windows: NDArray[np.int64], chosen: NDArray[np.bool_], chances: Matrix) -> list[Lead]:
+    """The chosen hits, by window and rank, joined where they are near each other in both texts. Likeliest first."""
     by_source = defaultdict[int, list[Lead]](list)
     for window, rank in np.argwhere(chosen).tolist():
         (start, end), (low, high) = windows[window].tolist(), hits.spans[window, rank].tolist()
-        new = Lead(start, end, int(hits.sources[window, rank]), low, high)
+        new = Lead(start, end, int(hits.sources[window, rank]), low, high, float(chances[window, rank]))
         leads = by_source[new.source]
         for number in reversed(range(max(0, len(leads) - LEADS), len(leads))):
             old = leads[number]
@@ -89,8 +91,8 @@ def joined(hits: Hits, windows: NDArray[np.int64], chosen: NDArray[np.bool_]) ->
             )
             start, end = min(old.source_start, new.source_start), max(old.source_end, new.source_end)
             if apart < _NEAR and max(new.end - old.start, end - start) < _LONGEST:
-                leads[number] = Lead(old.start, new.end, old.source, start, end)
+                leads[number] = Lead(old.start, new.end, old.source, start, end, max(old.chance, new.chance))
                 break
         else:
             leads.append(new)
-    return [lead for leads in by_source.values() for lead in leads]
+    return sorted((lead for leads in by_source.values() for lead in leads), key=lambda lead: -lead.chance)

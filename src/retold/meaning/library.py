@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from retold.meaning.codes import Codes, source_codes
 from retold.meaning.encoding.encoder import Encoder, Remembering
-from retold.meaning.encoding.sentences import Sentences, read_sentences, sentences_of
+from retold.meaning.encoding.sentences import Sentences, learn_tokens, sentences_of
 from retold.text.language import language_of
 
 _SHORT = 20_000  # characters; such a source is read whole and kept
@@ -21,11 +21,10 @@ class Reader(Remembering):
         self._texts: dict[str, Sentences] = {}
 
     def read(self, texts: Sequence[str]) -> list[Sentences]:
-        new = [each for each in dict.fromkeys(texts) if each not in self._texts]
-        read = dict(zip(new, read_sentences(new, self.encoder), strict=True))
-        if len(self._texts) < _MOST_KEPT:
-            self._texts |= {text: each for text, each in read.items() if len(text) <= _SHORT}
-        return [read[text] if text in read else self._texts[text] for text in texts]
+        """For texts whose static vectors will all be wanted."""
+        read = [self._whole(each) for each in texts]
+        learn_tokens(read)
+        return read
 
     def codes(self, text: str) -> Codes:
         return source_codes(self.read([text])[0])
@@ -33,11 +32,19 @@ class Reader(Remembering):
     def around(self, text: str, start: int, end: int) -> Sentences:
         """Whole sentences, from well before `start` to well after `end`."""
         if len(text) <= _SHORT:
-            return self.read([text])[0]
+            return self._whole(text)
         offset = max(0, start - _MARGIN)
         read = sentences_of(text[offset : end + _MARGIN], self.encoder, offset)
         first = min(offset > 0, len(read))
         return read.part(first, max(first, len(read) - (end + _MARGIN < len(text))))
+
+    def _whole(self, text: str) -> Sentences:
+        if text in self._texts:
+            return self._texts[text]
+        read = sentences_of(text, self.encoder)
+        if len(text) <= _SHORT and len(self._texts) < _MOST_KEPT:
+            self._texts[text] = read
+        return read
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,13 @@ WORTH_ENCODING = 0.04
 THRESHOLD, TRANSLATION_THRESHOLD = 0.85, 0.85
 
 _WORTH_A_LOOK, _BEST_LEADS = 0.04, 8
+# Leads that are followed, and windows for each one more. Unrelated text has several in a language with few sources.
+_MOST_LEADS, _WINDOWS_PER_LEAD = 24, 4
+_LIKELY = 0.8
 _BEST_FOREIGN, _SHORT_SOURCE = 2, 30  # regions, and sentences
 # A shorter likeness is too often chance. In one language, two stock facts in their usual order would be enough.
 _FEWEST_TOKENS, _FEWEST_SENTENCES = 36, 3
+_MOST_GROWTH = 4  # a text so much longer than its counterpart only keeps to that one's subject
 _BATCH_CHARACTERS = 4_000_000  # of documents, for which the library is scanned once
 _BATCH_DOCUMENTS = 16  # whose regions are encoded together
 
@@ -64,16 +68,21 @@ def sketches(
 ) -> Iterator[tuple[Region, Matrix]]:
     """The regions around the hits that pass the filter, each with the evidence for its best chain without the encoder.
 
-    A document's few best hits pass in any case.
+    A document's few best hits pass in any case. Of doubtful ones, only the best are followed.
     """
     rows = leads.describe(query.hits, query.windows, query.foreign)
     chances = filter_.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
     exists = query.hits.sources[:, : leads.LEADS] >= 0
     least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=_WORTH_A_LOOK)
+    found = leads.joined(query.hits, query.windows, exists & (chances >= least), chances)
+    most = max(
+        _MOST_LEADS + len(query.windows) // _WINDOWS_PER_LEAD, sum(each.chance >= _LIKELY for each in found)
+    )
     regions = []
-    for lead in leads.joined(query.hits, query.windows, exists & (chances >= least)):
+    for lead in found[:most]:
         theirs = reader.around(library.text(lead.source), lead.source_start, lead.source_end)
-        (first, stop), (low, high) = query.sentences.between(lead.start, lead.end), theirs.between(*lead[3:])
+        first, stop = query.sentences.between(lead.start, lead.end)
+        low, high = theirs.between(lead.source_start, lead.source_end)
         if low < high:
             rows_, columns = (
                 (max(0, first - 1), min(len(query.sentences), stop + 1)),
@@ -93,7 +102,8 @@ def sketches(
 def judged_chains(region: Region) -> Iterator[tuple[Chain, bool]]:
     """Those that are long enough to judge, and whether each is between two languages."""
     for chain in region.chains:
-        if region.ours.lengths[chain[:, 0]].sum() >= _FEWEST_TOKENS:
+        tokens, in_source = region.ours.lengths[chain[:, 0]], region.theirs.lengths[np.unique(chain[:, 1])]
+        if _FEWEST_TOKENS <= tokens.sum() <= _MOST_GROWTH * in_source.sum():
             ours, theirs = (
                 language_of(" ".join(side.texts[number] for number in np.unique(numbers)))
                 for side, numbers in zip((region.ours, region.theirs), chain.T, strict=True)

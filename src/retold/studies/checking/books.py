@@ -25,6 +25,7 @@ WORDINGS = {"none": "verbatim", "low": "light", "high": "heavy"}
 """The kinds of case that are scored, and the wording that a check should report for each."""
 
 _SIZES, _LONGEST = (900, 1200, 1800, 3000), 5000  # characters
+_MARGINS = (0, 2000, 10_000, 30_000)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class Books:
         """`count` pairs of neighbouring passages of a book, which share its names but no text; and one large check.
 
         That has the opening `characters` of each document, and `count` short texts with sentences of the
-        sources in them, or a passage shuffled from end to end.
+        sources in them, or a passage shuffled from end to end. Such passages are also checked against their part
+        of a book alone, where no other source shows how rare their words are.
         """
         rng, in_source, documents = random.Random(seed), defaultdict(list), []
         long = [name for name, text in self.sources.items() if len(text) > 4 * _LONGEST]
@@ -88,6 +90,12 @@ class Books:
                 in_source[name].append(piece)
                 passages.append((text, piece.origin))
             documents.append(planted(host, passages, rng))
+        for name in rng.choices(long, k=count // 4) if long and hosts else ():
+            (start, end, origin), text = self._shuffled(name, rng)
+            first = max(0, start - rng.choice(_MARGINS))
+            source = self.sources[name][first : end + rng.choice(_MARGINS)]
+            document = planted(excerpt(rng.choice(hosts), 300, rng), [(text, origin)], rng)
+            yield Batch([document], [Labelled(source, [Piece(start - first, end - first, origin)])])
         yield Batch(documents, [Labelled(text, in_source[name]) for name, text in self.sources.items()])
 
     def _shuffled(self, name: str, rng: random.Random) -> tuple[Piece, str]:

@@ -72,7 +72,7 @@ class Maker:
     def batches(self) -> Iterator[Batch]:
         yield from self.among_essays()
         yield from self._stock_phrases()
-        yield self._large_library()
+        yield self.large_library()
         yield from self._small_libraries()
 
     def among_essays(self) -> Iterator[Batch]:
@@ -151,7 +151,7 @@ class Maker:
         for one, other in rng.sample(links, min(len(links), len(self._essays))):
             yield Batch([Labelled(texts[one][1])], [Labelled(texts[other][1])])
 
-    def _large_library(self) -> Batch:
+    def large_library(self) -> Batch:
         present = [group for group in self._originals if self._rng.random() < 0.85] or list(self._originals)
         documents = [self._document(pair, self._rng.choice(present)) for pair in self._material.rewrites]
         return Batch(documents, [Labelled.whole(self._originals[group], group) for group in present])

@@ -17,6 +17,7 @@ _SMALL_BATCH, _SMALL_BATCHES_KEPT = 6, 0.6
 _JOINED = 4
 _PASSAGE_WORDS = (60, 100, 150, 150)
 _BOOK_CHARACTERS, _OTHER_BOOKS, _OTHER_DOCUMENTS = 30_000, 400, 60
+_AROUND_CASE, _ESSAYS_AMONG_BOOKS = 4000, 200
 
 
 def exercises(
@@ -64,28 +65,32 @@ def _on_topic(material: Material, rng: random.Random) -> Iterator[Batch]:
             yield Batch([document], [Labelled.whole(originals[group], group), *rivals])
 
 
-def among_books(books: Books, seed: int) -> Batch:
-    """A large library. The documents are cut to the part around a translated case, or to their opening.
+def among_books(books: Books, material: Material, seed: int) -> Batch:
+    """A large library, with the documents cut to the start of each translated case, or to their opening.
 
-    Cases in one language are made by shuffling words, which the search by words finds, so they are not labelled.
+    The books' cases in one language are made by shuffling words, which the search by words finds, so they are not
+    labelled. Essays with rewrites take their place, or nothing in the language of so large a library would be reuse.
     """
-    rng, in_source, documents = random.Random(seed), defaultdict(list), []
+    rng, in_source = random.Random(seed), defaultdict(list)
+    essays = Maker(material, rng).large_library()
+    documents = rng.sample(essays.documents, min(len(essays.documents), _ESSAYS_AMONG_BOOKS))
     translated = {name: books.translated(name) for name in books.documents}
     others = [name for name, cases in translated.items() if not cases]
-    chosen = set(rng.sample(others, min(len(others), _OTHER_DOCUMENTS)))
-    for name, text in books.documents.items():
-        if translated[name] or name in chosen:
-            start = (
-                max(0, translated[name][0].passage.start - _BOOK_CHARACTERS // 3) if translated[name] else 0
-            )
-            pieces = []
-            for case in books.cases[name]:
-                origin = f"{name} {case.passage.start}" if case in translated[name] else UNKNOWN
-                pieces.append(
-                    Piece(max(0, case.passage.start - start), max(0, case.passage.end - start), origin)
-                )
+    parts = [(name, 0, _BOOK_CHARACTERS) for name in rng.sample(others, min(len(others), _OTHER_DOCUMENTS))]
+    for name, cases in translated.items():
+        end = 0
+        for start in sorted(case.passage.start for case in cases):
+            if start >= end:
+                parts.append((name, max(end, start - _AROUND_CASE), end := start + _AROUND_CASE))
+    for name, start, end in parts:
+        pieces = []
+        for case in books.cases[name]:
+            origin = f"{name} {case.passage.start}" if case in translated[name] else UNKNOWN
+            if case.passage.start < end and start < case.passage.end:
+                pieces.append(Piece(max(0, case.passage.start - start), case.passage.end - start, origin))
                 if case.source and origin != UNKNOWN:
                     in_source[case.source.document].append(Piece(case.source.start, case.source.end, origin))
-            documents.append(Labelled(text[start : start + _BOOK_CHARACTERS], pieces))
+        documents.append(Labelled(books.documents[name][start:end], pieces))
     names = {*in_source, *rng.sample(list(books.sources), min(len(books.sources), _OTHER_BOOKS))}
-    return Batch(documents, [Labelled(books.sources[name], in_source[name]) for name in sorted(names)])
+    sources = [Labelled(books.sources[name], in_source[name]) for name in sorted(names)]
+    return Batch(documents, sources + essays.sources)

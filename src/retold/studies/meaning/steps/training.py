@@ -27,7 +27,7 @@ def run(
     stories = read_translations(classes, translations).training
     batches = list(exercises(material, stories, seed))
     if books:
-        batches.append(among_books(Books.read(books, last_development, True), seed))
+        batches.append(among_books(Books.read(books, last_development, True), material, seed))
     provenance = {"corpora": [path.stem for path in (classes, paraphrases, books) if path]}
     trained = train(batches, Reader(load_encoder()), seed, provenance)
     trained.save(model)
