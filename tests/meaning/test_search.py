@@ -1,6 +1,7 @@
 """Checks with the real encoder and the package's judge."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -182,3 +183,12 @@ def test_many_sentences_on_the_subject_of_one_short_entry_are_no_translation_of_
     assert not list(judged_chains(region))
     region.chains = [region.chains[0][:4]]
     assert len(list(judged_chains(region))) == 1
+
+
+def test_a_long_document_has_more_than_a_few_leads_in_a_large_library(encoder):  # noqa: F811
+    query, library, reader = looked_up(encoder, prose(0, 1000), [prose(each, 150) for each in range(1, 80)])
+    by_cosine = np.eye(1, leads.FEATURES + 1, dtype=np.float32)
+    unlikely = Network(by_cosine, np.array([0.1, -5], np.float32))
+    large = replace(query, hits=query.hits._replace(searched=1_000_000))
+    few, more = (len(list(sketches(each, library, reader, unlikely))) for each in (query, large))
+    assert 0 < few <= 8 < more

@@ -20,9 +20,11 @@ WORTH_ENCODING = 0.04
 THRESHOLD, TRANSLATION_THRESHOLD = 0.85, 0.85
 
 _WORTH_A_LOOK, _BEST_LEADS = 0.04, 8
+# In windows. Beyond it every hit is unlikely, as each has more rivals, so less is asked of one.
+_LARGE_LIBRARY = 10_000
 # Leads that are followed, and windows for each one more. Unrelated text has several in a language with few sources.
 _MOST_LEADS, _WINDOWS_PER_LEAD = 24, 4
-_LIKELY = 0.8
+_LIKELY = 0.8  # such a lead is always followed
 _BEST_FOREIGN, _SHORT_SOURCE = 2, 30  # regions, and sentences
 # A shorter likeness is too often chance. In one language, two stock facts in their usual order would be enough.
 _FEWEST_TOKENS, _FEWEST_SENTENCES = 36, 3
@@ -73,11 +75,11 @@ def sketches(
     rows = leads.describe(query.hits, query.windows, query.foreign)
     chances = filter_.probabilities(rows.reshape(-1, leads.FEATURES)).reshape(rows.shape[:2])
     exists = query.hits.sources[:, : leads.LEADS] >= 0
-    least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=_WORTH_A_LOOK)
+    enough = _WORTH_A_LOOK * _LARGE_LIBRARY / max(_LARGE_LIBRARY, query.hits.searched)
+    least = np.sort(chances[exists])[-_BEST_LEADS:].min(initial=enough)
     found = leads.joined(query.hits, query.windows, exists & (chances >= least), chances)
-    most = max(
-        _MOST_LEADS + len(query.windows) // _WINDOWS_PER_LEAD, sum(each.chance >= _LIKELY for each in found)
-    )
+    likely = sum(each.chance >= _LIKELY for each in found)
+    most = max(likely, _MOST_LEADS + len(query.windows) // _WINDOWS_PER_LEAD)
     regions = []
     for lead in found[:most]:
         theirs = reader.around(library.text(lead.source), lead.source_start, lead.source_end)
