@@ -123,6 +123,14 @@ def test_ocr_reads_it(tmp_path, suffix, angle):
     assert ["by OCR" in warning for warning in document.warnings] == [True]
 
 
+def test_ocr_reads_a_long_screenshot_at_full_size(tmp_path):
+    image = Image.new("L", (816, 9000), 255)
+    for top in (0, 1100, 4400, 8700):
+        image.paste(printed(), (0, top))
+    text = Document.read(with_picture(tmp_path / "a.html", image), ocr=True).text
+    assert " ".join(text.split()).endswith(" ".join(["check.", *[COPIED] * 4]))
+
+
 def test_ocr_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "find_spec", lambda _: None)
     with pytest.raises(RetoldError, match=r"install Retold again as .*\[ocr\]"):

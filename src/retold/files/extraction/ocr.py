@@ -61,4 +61,6 @@ def _engine() -> Any:
         for part, name in _MODELS.items()
     }
     settings = {"Global.log_level": "critical", "Global.use_cls": False, "Global.text_score": 0.0}
-    return RapidOCR(params={**paths, **settings, "EngineConfig.onnxruntime.intra_op_num_threads": 1})
+    # Lines are found on a smaller copy, and read singly, so that none is padded. That nearly halves the time.
+    speed = {"Det.limit_type": "max", "Det.limit_side_len": 1280, "Rec.rec_batch_num": 1}
+    return RapidOCR(params={**paths, **settings, **speed, "EngineConfig.onnxruntime.intra_op_num_threads": 1})

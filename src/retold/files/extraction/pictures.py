@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ _STRIPS = 12  # narrow enough for the lines of a crooked scan to stay apart in e
 _EDGE = 48
 _LEAST_LETTERS = 110
 _SHORTEST_LINE = 24
+_LINE_GAP = 5  # pixels
 _SVG_TEXT = re.compile(rb">([^<>]+)</(?:text|tspan)>")
 
 
@@ -54,9 +56,26 @@ def read_picture(content: bytes | None, square_inches: float | None, place: Plac
 def recognised(image: Image.Image, place: Place, losses: Losses) -> list[Row]:
     """The rows of words in a picture, in pixels. There are none if OCR is off or fails."""
     losses.recognised += 1
-    if not losses.ocr or losses.recognised > MAX_RECOGNISED or not (rows := ocr.read(image)):
+    if not losses.ocr or losses.recognised > MAX_RECOGNISED or not (rows := _read_in_bands(image)):
         return []
     losses.at(place, RECOGNISED)
+    return rows
+
+
+def _read_in_bands(image: Image.Image) -> list[Row]:
+    """A long screenshot is cut between its lines of text, as OCR would shrink it until they were illegible."""
+    cuts = [0]
+    is_long = image.height > 2 * image.width  # a page is not, and may lie on its side
+    while is_long and image.height - cuts[-1] > LONGEST_SIDE:
+        first = cuts[-1] + LONGEST_SIDE // 2
+        busy = np.asarray(image.crop((0, first, image.width, first + LONGEST_SIDE // 4))).std(axis=1)
+        cuts.append(first + int(np.convolve(busy, np.ones(_LINE_GAP), "valid").argmin()) + _LINE_GAP // 2)
+    rows: list[Row] = []
+    for top, bottom in pairwise([*cuts, image.height]):
+        band = image.crop((0, top, image.width, bottom))
+        if not (found := ocr.read(band)) and holds_text(band):
+            return []
+        rows += [[word._replace(baseline=word.baseline - top) for word in row] for row in found]
     return rows
 
 
