@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 RETOLD = Path(sys.executable).with_name("retold")
 
 # A child starts with its parent's peak memory, so a small process goes between. It adopts orphans, so that they count.
@@ -46,6 +48,12 @@ def cost(*command: object, **variables: object) -> Cost:
     environment = os.environ | {name: str(value) for name, value in variables.items()}
     printed = subprocess.check_output([sys.executable, "-c", _RELAY, *map(str, command)], env=environment)
     return Cost(*map(float, printed.split()))
+
+
+def cpu_with_children(pid: int | None = None) -> float:
+    """The seconds so far of a process, by default this one, and of all that it has started."""
+    process = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True)))
 
 
 def heading(*columns: str) -> None:
