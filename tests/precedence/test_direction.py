@@ -184,9 +184,9 @@ def test_layout_typography_disguise_and_the_cut_ends_are_no_evidence(restyle):
 def test_an_essay_is_not_taken_for_the_original_of_a_passage_that_it_reuses():
     verdicts = [
         retold.direction(text, " ".join([*PARAGRAPHS[300:302], garble(text, 0), PARAGRAPHS[302]])).verdict
-        for text in PARAGRAPHS[:30]
+        for text in PARAGRAPHS[:120]
     ]
-    assert verdicts.count("first") >= 20 and verdicts.count("second") <= 1
+    assert verdicts.count("first") >= 80 and verdicts.count("second") <= 1
 
 
 def test_context_favours_the_document_that_the_passage_fits():

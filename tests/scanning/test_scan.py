@@ -114,7 +114,7 @@ def test_words_broken_over_lines_leave_the_marks_as_they_were(line_end):
 )
 def test_a_quotation_that_cites_its_source_is_not_marked(form, is_marked):
     text, span = planted(address(1995)[:20_000], form.format(STORY.replace('"', "").strip()))
-    share = share_inside(span, retold.scan(text).passages)
+    share = share_inside(span, retold.scan(text, threshold=0.5).passages)
     assert share > 0.8 if is_marked else share == 0
 
 
