@@ -127,12 +127,15 @@ def measure(folder: Path, app: App) -> None:
     download, readings, saved, page, decisions = (
         folder / name for name in ("download.zip", "readings", "saved.json", "report.html", "decisions.json")
     )
+    # A server of its own, as the time of a check's idle workers is lost from the count once they end.
+    with serving(folder / "checks by meaning") as other:
+        in_app = other.checked(download, readings, meaning=True)
     row(
         "A download in four formats, with readings, the report and `--meaning`",
         ["check", download, "--sources", readings, "--html", page, "--meaning"],
         "retold.write_html(retold.check(paths[0], sources=paths[1], meaning=True), paths[2])",
         [download, readings, page],
-        app.checked(download, readings, meaning=True),
+        in_app,
     )
     row(
         "A download in four formats, with readings and the report",

@@ -22,7 +22,7 @@ if "check" in config:
         conda:
             "environment.yaml"
         resources:
-            mem_mb=10500,
+            mem_mb=14500,
             runtime=20,
         params:
             step=step(

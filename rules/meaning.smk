@@ -18,7 +18,7 @@ if "meaning" in config and SEARCH_MODEL:
         conda:
             "environment.yaml"
         resources:
-            mem_mb=7000,
+            mem_mb=8500,
             runtime=45,
         params:
             step=step(
