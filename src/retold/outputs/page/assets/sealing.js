@@ -3,6 +3,7 @@
 
 const IV_BYTES = 12;
 const PARTNERS = 3; // each document opens the key together with any of so many others
+const MOST_LOCKS = 120; // all reports share the storage's few megabytes
 
 const toBytes = (text) => new TextEncoder().encode(text);
 const toBase64 = (bytes) => btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
@@ -30,7 +31,8 @@ async function newKey(ids) {
   const hashes = await Promise.all(ids.map((id) => secretOf(id)));
   const places = [...new Map(hashes.map((hash, at) => [hash, at])).values()];
   const steps = Array.from({ length: Math.min(PARTNERS, Math.max(1, places.length - 1)) }, (_, step) => step + 1);
-  const pairs = places.flatMap((one, at) => steps.map((step) => [one, places[(at + step) % places.length]]));
+  const all = places.flatMap((one, at) => steps.map((step) => [one, places[(at + step) % places.length]]));
+  const pairs = all.filter((_, at) => at % Math.ceil(all.length / MOST_LOCKS) === 0);
   const locks = await Promise.all(pairs.map(async ([one, other]) => [one, other, await encrypt(`${hashes[one]} ${hashes[other]}`, key)]));
   return { key, locks };
 }
