@@ -10,6 +10,12 @@ from retold.pan.annotations import TRUTH, write_annotation
 from retold.pan.cases import Case, Span
 
 _CONSONANTS = b"bcdgklmprv"
+_PARAGRAPH = 150  # words
+
+
+def paragraphs_of(words: Sequence[str]) -> list[str]:
+    text = " ".join(words).encode("cp1252", "ignore").decode("cp1252").split()  # as the PDFs' font has
+    return [" ".join(text[first : first + _PARAGRAPH]) for first in range(0, len(text), _PARAGRAPH)]
 
 
 class Inputs:

@@ -28,12 +28,11 @@ let ownKey = null;
 // The key, and a lock on it for pairs of documents, each by their places among `ids`. Copies of one text make no pair.
 async function newKey(ids) {
   const key = toBase64(crypto.getRandomValues(new Uint8Array(32)));
-  const hashes = await Promise.all(ids.map((id) => secretOf(id)));
-  const places = [...new Map(hashes.map((hash, at) => [hash, at])).values()];
+  const places = [...new Map(ids.map((id, at) => [textById.get(id), at])).values()];
   const steps = Array.from({ length: Math.min(PARTNERS, Math.max(1, places.length - 1)) }, (_, step) => step + 1);
   const all = places.flatMap((one, at) => steps.map((step) => [one, places[(at + step) % places.length]]));
   const pairs = all.filter((_, at) => at % Math.ceil(all.length / MOST_LOCKS) === 0);
-  const locks = await Promise.all(pairs.map(async ([one, other]) => [one, other, await encrypt(`${hashes[one]} ${hashes[other]}`, key)]));
+  const locks = await Promise.all(pairs.map(async ([one, other]) => [one, other, await encrypt(await secretOf(ids[one], ids[other]), key)]));
   return { key, locks };
 }
 
